@@ -1,0 +1,19 @@
+import type { StopReason } from "./stop-reasons";
+
+/** Bad input or a missing precondition. The message is one sentence or two: what is wrong, and the remedy. */
+export class UserError extends Error {}
+
+/** No agent was chosen and none was found. Front ends offer `builtin` in their own way. */
+export class NoAgentError extends UserError {}
+
+/** Ends a run from wherever it is. As an abort signal's reason, the first one raised wins. */
+export class Stop extends Error {
+  constructor(
+    readonly reason: StopReason,
+    detail = "",
+  ) {
+    super(detail);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
