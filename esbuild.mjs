@@ -12,7 +12,13 @@ const BUNDLES = {
   webview: { entryPoints: { webview: "src/webview/main.tsx" }, format: "iife", target: "es2022", loader: { ".ttf": "file" } },
 };
 
-const shared = { bundle: true, outdir: "dist", minify: !values.watch, sourcemap: values.watch, logLevel: values.watch ? "info" : "warning" };
+const shared = {
+  bundle: true,
+  outdir: "dist",
+  minify: !values.watch,
+  sourcemap: values.watch,
+  logLevel: values.watch ? "info" : "warning",
+};
 await Promise.all(
   (positionals.length > 0 ? positionals : Object.keys(BUNDLES)).map(async (name) => {
     const options = { ...shared, ...BUNDLES[name] };

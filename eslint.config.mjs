@@ -39,7 +39,11 @@ export default defineConfig(
     files: ["src/**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-    rules: { eqeqeq: "error", "@typescript-eslint/no-non-null-assertion": "error" },
+    rules: {
+      eqeqeq: "error",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+      "@typescript-eslint/no-non-null-assertion": "error",
+    },
   },
   layers,
 );

@@ -26,7 +26,8 @@ export type AgentName = (typeof AGENTS)[number];
 
 export const isStricter = (verdict: Verdict, than: Verdict): boolean => VERDICTS.indexOf(verdict) < VERDICTS.indexOf(than);
 
-export const strictest = (verdicts: readonly Verdict[]): Verdict => VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "READY_FOR_MERGE";
+export const strictest = (verdicts: readonly Verdict[]): Verdict =>
+  VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "READY_FOR_MERGE";
 
 export const worstStatus = (statuses: readonly CriterionStatus[]): CriterionStatus =>
   CRITERION_STATUSES.find((status) => statuses.includes(status)) ?? "PENDING";

@@ -1,0 +1,61 @@
+// What the engine needs from a model-driven agent. Prompts, reply reading, guards and commits are the engine's.
+import type { AgentName, Effort, PhaseName } from "../gate/vocabulary";
+
+export interface Agent {
+  readonly name: AgentName;
+  /** Looks for it without sending a model request. */
+  detect(): Promise<Detection>;
+  /** Throws a `UserError` for a model or effort that it cannot honour. Returns what else of the plan it cannot do, as sentences. */
+  vet(plan: AgentPlan): string[] | Promise<string[]>;
+  /** Starts warming up at once, and sends nothing until asked. Never throws: a failure to start surfaces in `send`. */
+  open(task: AgentTask): AgentSession;
+}
+
+export type Detection = { found: true; where: string } | { found: false; remedy: string };
+
+export interface AgentPlan {
+  phase: PhaseName;
+  model?: string;
+  effort?: Effort;
+  hasBudget: boolean;
+  /** Entries of `.mcp.json`, already narrowed to the allowlist. */
+  mcpServers: Record<string, unknown>;
+}
+
+/** In `qa` the agent only reads. In `loop` and `exec` it may edit inside the worktree and run `commands`. */
+export interface AgentTask extends AgentPlan {
+  worktree: string;
+  /** The system prompt. */
+  instructions: string;
+  /** Private to this session and removed after it. */
+  tempDir: string;
+  /** One more folder that the agent may read, such as the one that holds a diff too large to paste. */
+  readableDir: string;
+  /** Added to the environment of every process: the `SEQUANT_` variables and the push guard. `undefined` removes a variable. */
+  env: Record<string, string | undefined>;
+  /** Shell command lines that may be run, with further arguments. */
+  commands: string[];
+  /** Runs one of `commands` for an agent that has no shell, and returns its status and output as text. */
+  runCommand: (command: string) => Promise<string>;
+  /** Cancel, timeout or budget. The session stops all that it started, and `send` rejects with the signal's reason. */
+  signal: AbortSignal;
+  /** The session's running total of uncached input, cache writes and output. */
+  onUsage: (tokens: number, model?: string) => void;
+  onActivity: (text: string) => void;
+  onRefused: (command: string) => void;
+}
+
+export interface AgentSession {
+  /** One turn of the conversation. Resolves to the final message; rejects with `Stop("AGENT_ERROR", cause and remedy)`. */
+  send(message: string): Promise<string>;
+  /** Ends every process of the session. Safe to call twice. */
+  close(): Promise<void>;
+  trace(): AgentTrace;
+}
+
+/** Logged when a phase fails. */
+export interface AgentTrace {
+  sessionId?: string;
+  stdoutTail?: string;
+  stderrTail?: string;
+}

@@ -1,0 +1,115 @@
+// Folds a run's events into the one record that every view shows. Plain JSON, never mutated, so it can be posted and compared.
+import type { EventOf, Payload, RunEvent, StepName } from "./events";
+import type { CheckResult, Decision, Review, Round } from "./records";
+
+export interface Timed {
+  state: "running" | "done" | "failed";
+  startedAt: string;
+  endedAt?: string;
+}
+
+export interface Step extends Timed {
+  name: StepName;
+  detail?: string;
+}
+
+export interface Phase extends Timed, Payload<"phase-start">, Payload<"phase-end"> {
+  tokens: number;
+  /** What the agent is doing now. */
+  activity?: string;
+  steps: Step[];
+  checks: CheckResult[];
+  /** Commands that the agent was not allowed to run. */
+  refused: string[];
+  review?: Review;
+  round?: Round;
+}
+
+export interface Run extends Payload<"run"> {
+  startedAt: string;
+  updatedAt: string;
+  notes: string[];
+  phases: Phase[];
+  decisions: Decision[];
+  end?: Omit<EventOf<"end">, "type">;
+  commentUrl?: string;
+  /** The issue's text is no longer the one that was judged. */
+  issueChanged: boolean;
+  /** Set by the reader of a log that has no end and no living owner. */
+  interrupted?: boolean;
+}
+
+export function startRun(event: EventOf<"run">): Run {
+  return { ...payloadOf(event), startedAt: event.at, updatedAt: event.at, notes: [], phases: [], decisions: [], issueChanged: false };
+}
+
+export function applyEvent(earlier: Run, event: RunEvent): Run {
+  const run = earlier.end ? earlier : { ...earlier, updatedAt: event.at };
+  switch (event.type) {
+    case "run":
+      return run;
+    case "note":
+      return run.notes.includes(event.text) ? run : { ...run, notes: [...run.notes, event.text] };
+    case "phase-start": {
+      const phase: Phase = { ...payloadOf(event), state: "running", startedAt: event.at, tokens: 0, steps: [], checks: [], refused: [] };
+      return { ...run, phases: [...run.phases, phase] };
+    }
+    case "end":
+      return { ...settle(run), end: { ...payloadOf(event), at: event.at } };
+    case "comment":
+      return { ...run, commentUrl: event.url };
+    case "decisions":
+      return { ...run, decisions: event.decisions };
+    case "issue-seen":
+      return { ...run, issueChanged: event.digest !== run.issue.digest };
+    default:
+      return { ...run, phases: run.phases.map((phase) => (phase.index === event.index ? applyToPhase(phase, event) : phase)) };
+  }
+}
+
+export const markInterrupted = (run: Run): Run => ({ ...settle(run), interrupted: true });
+
+export const isLive = (run: Run): boolean => !run.end && !run.interrupted;
+
+export const tokensUsed = (run: Run): number => run.phases.reduce((sum, phase) => sum + phase.tokens, 0);
+
+function applyToPhase(phase: Phase, event: Extract<Exclude<RunEvent, { type: "phase-start" }>, { index: number }>): Phase {
+  switch (event.type) {
+    case "step": {
+      const known = phase.steps.find((step) => step.name === event.step);
+      const endedAt = event.state === "running" ? undefined : event.at;
+      const step: Step = { name: event.step, state: event.state, detail: event.detail, startedAt: known?.startedAt ?? event.at, endedAt };
+      return { ...phase, steps: known ? phase.steps.map((other) => (other === known ? step : other)) : [...phase.steps, step] };
+    }
+    case "activity":
+      return { ...phase, activity: event.text };
+    case "usage":
+      return { ...phase, tokens: event.tokens, model: event.model ?? phase.model };
+    case "refused":
+      return { ...phase, refused: [...phase.refused, event.command] };
+    case "check":
+      return { ...phase, checks: [...phase.checks.filter((check) => check.name !== event.check.name), event.check] };
+    case "review":
+      return { ...phase, review: event.review };
+    case "round":
+      return { ...phase, round: event.round };
+    case "phase-end":
+      return { ...closePhase(phase, event.at), ...payloadOf(event), state: event.error ? "failed" : "done" };
+  }
+}
+
+/** Whatever was still running when the run stopped did not finish. */
+const settle = (run: Run): Run => ({ ...run, phases: run.phases.map((phase) => closePhase(phase, run.updatedAt)) });
+
+const closePhase = (phase: Phase, at: string): Phase => ({
+  ...cutShort(phase, at),
+  activity: undefined,
+  steps: phase.steps.map((step) => cutShort(step, at)),
+});
+
+const cutShort = <T extends Timed>(item: T, at: string): T => (item.state === "running" ? { ...item, state: "failed", endedAt: at } : item);
+
+function payloadOf<Event extends RunEvent>(event: Event): Omit<Event, "type" | "at"> {
+  const { type: _type, at: _at, ...payload } = event;
+  return payload;
+}

@@ -1,0 +1,20 @@
+import { lstat, readFile } from "node:fs/promises";
+
+export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+/** For `.catch`: a missing file is an answer, and any other failure is still one. */
+export function unlessMissing(error: unknown): undefined {
+  if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+  throw error;
+}
+
+export const exists = async (file: string): Promise<boolean> => (await lstat(file).catch(unlessMissing)) !== undefined;
+
+/** UTF-8 text without its byte order mark, or undefined if there is no such file. */
+export async function readText(file: string): Promise<string | undefined> {
+  const bytes = await readFile(file).catch(unlessMissing);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/** Logs and state hold code, check output and agent replies. */
+export const OWNER_ONLY = { file: 0o600, folder: 0o700 } as const;

@@ -1,0 +1,120 @@
+// The one place that starts other programs: with a timeout, a cancel signal, and no descendant left behind.
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import { execa } from "execa";
+import { endTree, readProcessStat } from "./process-tree";
+import { searchPath } from "./programs";
+import { cleanUpIfKilled } from "./watchdog";
+
+export interface Launch {
+  /** A program and its arguments, or a command line from the user's settings, for the shell. */
+  command: readonly [string, ...string[]] | string;
+  cwd: string;
+  /** Added to this process's environment. `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+  /** Spares daemons that it starts and that outlive a normal exit, such as git's credential cache or `gc`. */
+  spareDaemons?: boolean;
+}
+
+export interface Exit {
+  /** Undefined if it never started or a signal ended it. */
+  exitCode?: number;
+  timedOut: boolean;
+  /** Why it could not be started. */
+  startError?: string;
+}
+
+export interface OutputHandlers {
+  onStdout: (text: string) => void;
+  onStderr: (text: string) => void;
+}
+
+export interface RunningProcess {
+  write(text: string): void;
+  endInput(): void;
+  /** Never rejects. Resolves once the whole tree has ended and its output has been handed over. */
+  exited: Promise<Exit>;
+  stop(): Promise<Exit>;
+}
+
+/** These would point git, in any child, at the repository of whoever started the gate from a hook. */
+const REPOSITORY_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_COMMON_DIR: undefined };
+const KEPT_OUTPUT_CHARS = 32_000_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+let ownStart: Promise<number | undefined> | undefined;
+
+/** Throws the signal's reason if it is already aborted. */
+export async function startProcess(launch: Launch, { onStdout, onStderr }: OutputHandlers): Promise<RunningProcess> {
+  ownStart ??= readProcessStat(process.pid).then((stat) => stat?.started);
+  const [PATH, since] = await Promise.all([searchPath(), ownStart]);
+  launch.signal?.throwIfAborted();
+
+  const marker = `SEQUANT_CHILD_${randomBytes(6).toString("hex").toUpperCase()}`;
+  const [program, ...args] = typeof launch.command === "string" ? [launch.command] : launch.command;
+  const child = execa(program, args, {
+    cwd: launch.cwd,
+    env: { PATH, ELECTRON_RUN_AS_NODE: undefined, ...REPOSITORY_VARIABLES, ...launch.env, [marker]: "1" },
+    shell: typeof launch.command === "string",
+    // Its own group and no terminal: it can be ended as a whole, and cannot prompt.
+    detached: process.platform !== "win32",
+    buffer: false,
+    reject: false,
+  });
+  child.stdout.setEncoding("utf8").on("data", onStdout);
+  child.stderr.setEncoding("utf8").on("data", onStderr);
+  child.stdin.on("error", () => undefined);
+
+  const tree = child.pid === undefined ? undefined : { pid: child.pid, marker, since };
+  const release = tree && cleanUpIfKilled({ tree });
+  let ending: Promise<void> | undefined;
+  const end = () => void (ending ??= tree && endTree(tree));
+
+  let timedOut = false;
+  const timeOut = () => {
+    timedOut = !ending;
+    end();
+  };
+  const timer = launch.timeoutMs === undefined ? undefined : setTimeout(timeOut, Math.min(launch.timeoutMs, LONGEST_TIMER_MS));
+  launch.signal?.addEventListener("abort", end);
+
+  async function waitForExit(): Promise<Exit> {
+    if (tree) await once(child, "exit").catch(() => undefined);
+    clearTimeout(timer);
+    launch.signal?.removeEventListener("abort", end);
+    if (!launch.spareDaemons) end();
+    await ending;
+    // A daemon that was spared may hold the pipes open for ever.
+    const result = await Promise.race([child, delay(1000, undefined, { ref: false })]);
+    child.stdout.destroy();
+    child.stderr.destroy();
+    release?.();
+    return tree
+      ? { exitCode: child.exitCode ?? undefined, timedOut }
+      : { timedOut, startError: result?.originalMessage ?? "it did not start" };
+  }
+  const exited = waitForExit();
+  return { write: (text) => void child.stdin.write(text), endInput: () => void child.stdin.end(), exited, stop: () => (end(), exited) };
+}
+
+/** Runs a program to its end. Throws only the signal's reason. */
+export async function streamProcess(launch: Launch & { input?: string }, handlers: OutputHandlers): Promise<Exit> {
+  const running = await startProcess(launch, handlers);
+  if (launch.input) running.write(launch.input);
+  running.endInput();
+  const exit = await running.exited;
+  launch.signal?.throwIfAborted();
+  return exit;
+}
+
+/** The same, for a program whose output is small enough to keep. */
+export async function runProcess(launch: Launch & { input?: string }): Promise<Exit & { stdout: string; stderr: string }> {
+  const output = { stdout: "", stderr: "" };
+  const keep = (stream: keyof typeof output) => (text: string) => {
+    if (output[stream].length < KEPT_OUTPUT_CHARS) output[stream] += text;
+  };
+  return { ...(await streamProcess(launch, { onStdout: keep("stdout"), onStderr: keep("stderr") })), ...output };
+}

@@ -1,0 +1,59 @@
+// Finds the user's programs. An editor started from a dock or launcher often lacks the PATH of their shell.
+import { readdir } from "node:fs/promises";
+import { homedir } from "node:os";
+import path from "node:path";
+import which from "which";
+
+/** Paths that the user set for programs that are not on PATH. */
+export type ProgramPaths = Partial<Record<"claude" | "codex" | "gh", string>>;
+
+export function usualFolders(platform: NodeJS.Platform, home: string, env: NodeJS.ProcessEnv): string[] {
+  if (platform === "win32") {
+    const under = (root: string | undefined, ...folders: string[]) => (root ? folders.map((folder) => path.win32.join(root, folder)) : []);
+    return [
+      ...under(home, ".local/bin", ".cargo/bin", "scoop/shims"),
+      ...under(env.APPDATA, "npm"),
+      ...under(env.LOCALAPPDATA, "Microsoft/WinGet/Links", "pnpm"),
+      ...under(env.ProgramFiles, "GitHub CLI", "nodejs", "Git/cmd"),
+    ];
+  }
+  const personal = [".local/bin", ".claude/local", ".npm-global/bin", ".volta/bin", ".bun/bin", ".cargo/bin", ".asdf/shims"];
+  const shared = platform === "darwin" ? ["/opt/homebrew/bin"] : ["/home/linuxbrew/.linuxbrew/bin", "/snap/bin"];
+  return [
+    ...[...personal, ".local/share/mise/shims"].map((folder) => path.posix.join(home, folder)),
+    ...shared,
+    "/usr/local/bin",
+    "/usr/local/go/bin",
+  ];
+}
+
+let widened: Promise<string> | undefined;
+
+/** PATH, then the usual install places. Children get it too: `claude` from npm needs `node`, and checks need their toolchain. */
+export function searchPath(): Promise<string> {
+  widened ??= newestNvmFolder().then((nvm) => {
+    const folders = [...(process.env.PATH ?? "").split(path.delimiter), ...usualFolders(process.platform, homedir(), process.env), ...nvm];
+    // A relative entry would find programs inside the branch under review.
+    return [...new Set(folders.filter((folder) => path.isAbsolute(folder)))].join(path.delimiter);
+  });
+  return widened;
+}
+
+/** A configured path is never replaced by another copy of the program. */
+export async function findProgram(name: string, configured?: string): Promise<string | undefined> {
+  const wanted = configured ? configured.replace(/^~(?=[\\/])/, homedir()) : name;
+  return (await which(wanted, { path: await searchPath(), nothrow: true })) ?? undefined;
+}
+
+/** Says exactly what was looked for, followed by how to get it. */
+export const missingProgram = (name: string, configured: string | undefined, install: string): string =>
+  configured
+    ? `The path set for ${name}, ${configured}, is not a program. Correct or clear that setting.`
+    : `\`${name}\` is not on PATH or in the usual install folders. ${install}`;
+
+async function newestNvmFolder(): Promise<string[]> {
+  const versions = path.join(homedir(), ".nvm/versions/node");
+  const names = await readdir(versions).catch(() => []);
+  const newest = names.sort((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1);
+  return newest ? [path.join(versions, newest, "bin")] : [];
+}
