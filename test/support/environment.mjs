@@ -1,0 +1,68 @@
+// An environment built from nothing, so that no real account or service can be reached.
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { write } from "./files.mjs";
+import { ensureTool } from "./tools.mjs";
+
+/** What each program's wrapper does first. The agents' wrappers tell the scripted model who is asking. */
+const PRELUDES = {
+  claude: 'export ANTHROPIC_CUSTOM_HEADERS="x-phase: ${SEQUANT_PHASE:-none}\nx-issue: ${SEQUANT_ISSUE:-0}\nx-agent-pid: $$"',
+  codex: "export SCRIPTED_AGENT_PID=$$",
+  gh: "",
+};
+
+export const githubSocket = (root) => join(root, "github.sock");
+
+/** Makes home, tmp and bin under `root`, and gives the variables. */
+export async function makeEnvironment(root, { modelUrl, programs, trunk }) {
+  const [home, tmp, bin] = ["home", "tmp", "bin"].map((name) => join(root, name));
+  for (const folder of [home, tmp, bin]) fs.mkdirSync(folder);
+  write(home, {
+    ".gitconfig": `[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = ${trunk}\n`,
+    ".config/gh/config.yml": `version: "1"\nhttp_unix_socket: ${githubSocket(root)}\n`,
+  });
+  if (programs.includes("codex")) write(home, { ".codex/config.toml": codexConfig(modelUrl) });
+  for (const name of programs) write(bin, { [name]: `#!/bin/sh\n${PRELUDES[name]}\nexec "${await ensureTool(name)}" "$@"\n` });
+
+  const system = [dirname(process.execPath), "/usr/bin", "/bin"].map((folder) => fs.realpathSync(folder));
+  return {
+    HOME: home,
+    TMPDIR: tmp,
+    PATH: [bin, ...[...new Set(system)].map((folder) => withoutOurPrograms(folder, root))].join(":"),
+    SHELL: "/bin/bash",
+    LANG: "C.UTF-8",
+    ANTHROPIC_BASE_URL: modelUrl,
+    ANTHROPIC_API_KEY: "scripted",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    ...(programs.includes("codex") && { OPENAI_BASE_URL: `${modelUrl}/v1`, OPENAI_API_KEY: "scripted" }),
+    GH_TOKEN: "scripted",
+    GH_REPO: "acme/shop",
+    GH_NO_UPDATE_NOTIFIER: "1",
+    DO_NOT_TRACK: "1",
+    npm_config_update_notifier: "false",
+    npm_config_offline: "true",
+    // npm would leave Node's compile cache in TMPDIR, which tests expect to find empty.
+    NODE_DISABLE_COMPILE_CACHE: "1",
+    SHOP_TEST_RUNS: join(root, "test-runs"),
+  };
+}
+
+/** Codex takes its server from this file. A test that scripts Codex writes it again, with the address of a Responses server. */
+export const codexConfig = (url) => `model_provider = "scripted"
+analytics.enabled = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+env_key = "OPENAI_API_KEY"
+wire_api = "responses"
+env_http_headers = { x-phase = "SEQUANT_PHASE", x-issue = "SEQUANT_ISSUE", x-agent-pid = "SCRIPTED_AGENT_PID" }
+`;
+
+/** A system folder that holds the developer's own claude, codex or gh is replaced by links to everything else in it. */
+function withoutOurPrograms(folder, root) {
+  if (!Object.keys(PRELUDES).some((name) => fs.existsSync(join(folder, name)))) return folder;
+  const links = fs.mkdtempSync(join(root, "system-"));
+  for (const name of fs.readdirSync(folder)) if (!Object.hasOwn(PRELUDES, name)) fs.symlinkSync(join(folder, name), join(links, name));
+  return links;
+}

@@ -1,0 +1,164 @@
+// Just enough of GitHub's REST and GraphQL APIs, on a unix socket, for the real gh to
+// list and read the issues of acme/shop, and to list, add and edit their comments.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text as readText } from "node:stream/consumers";
+
+const USER = { login: "octo", id: "U_1" };
+const WHEN = "2027-01-01T00:00:00Z";
+const NOT_FOUND = [404, { message: "Not Found" }];
+
+export async function startGitHub(socket, firstIssue) {
+  const hub = {
+    /** Puts everything back as it started. `readStatus` and `writeStatus` are HTTP statuses to fail with. */
+    reset: () =>
+      Object.assign(hub, { issues: [{ ...firstIssue }], comments: [], requests: [], isPrivate: false, readStatus: 200, writeStatus: 200 }),
+    get issue() {
+      return hub.issues[0];
+    },
+    set issue(issue) {
+      hub.issues[0] = issue;
+    },
+    /** Takes { number, title, body, state?: "OPEN" | "CLOSED" }, and gives the stored issue, which a test may edit. */
+    addIssue(issue) {
+      hub.issues.push({ title: `Issue ${issue.number}`, body: "", ...issue });
+      return hub.issues.at(-1);
+    },
+    addPullRequest: (pull) => hub.addIssue({ ...pull, isPullRequest: true }),
+    /** Adds a comment. */
+    add(body, login = USER.login, issue = hub.issue.number) {
+      hub.comments.push({ id: Math.max(0, ...hub.comments.map(({ id }) => id)) + 1, body, login, issue });
+      return hub.comments.at(-1);
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+  const server = createServer(async (req, res) => {
+    const raw = await readText(req).catch(() => undefined);
+    if (raw === undefined) return;
+    const url = new URL(req.url, "http://localhost");
+    hub.requests.push({ method: req.method, path: url.pathname, raw });
+    const [status, value, headers] = route(hub, req.method, url, raw ? JSON.parse(raw) : {});
+    res.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(value));
+  });
+  await once(server.listen(socket), "listening");
+  return hub.reset();
+}
+
+const issueOf = (hub, number) => hub.issues.find((issue) => issue.number === Number(number));
+const commentOf = (hub, id) => hub.comments.find((comment) => comment.id === Number(id));
+const commentsOn = (hub, issue) => hub.comments.filter((comment) => comment.issue === issue.number);
+const issueUrl = (issue) => `https://github.com/acme/shop/${issue.isPullRequest ? "pull" : "issues"}/${issue.number}`;
+const commentUrl = (comment) => `https://github.com/acme/shop/issues/${comment.issue}#issuecomment-${comment.id}`;
+
+function route(hub, method, url, body) {
+  const isGraphql = url.pathname === "/graphql";
+  const writes = isGraphql ? /^\s*mutation/.test(body.query) : method !== "GET";
+  const status = writes ? hub.writeStatus : hub.readStatus;
+  if (status !== 200) return [status, { message: status === 401 ? "Bad credentials" : "Server Error" }];
+  if (!isGraphql) return rest(hub, method, url, body);
+  const data = graphql(hub, body);
+  if (data.repository?.issue !== null) return [200, { data }];
+  const message = "Could not resolve to an issue or pull request with that number.";
+  return [200, { data, errors: [{ type: "NOT_FOUND", path: ["repository", "issue"], message }] }];
+}
+
+function graphql(hub, { query, variables = {} }) {
+  const { input } = variables;
+  if (query.includes("addComment")) {
+    const added = hub.add(input.body, USER.login, Number(input.subjectId.replace("I_", "")));
+    return { addComment: { commentEdge: { node: { url: commentUrl(added) } } } };
+  }
+  if (query.includes("updateIssueComment")) {
+    const edited = Object.assign(commentOf(hub, input.id.replace("IC_", "")), { body: input.body });
+    return { updateIssueComment: { issueComment: { url: commentUrl(edited) } } };
+  }
+  const viewer = /\bviewer\s*\{/.test(query) && { viewer: { login: USER.login } };
+  if (!/\brepository\s*\(/.test(query)) return { ...viewer };
+
+  const page = (nodes) => ({ nodes, totalCount: nodes.length, pageInfo: { hasNextPage: false } });
+  const commentNode = (comment) => ({
+    id: `IC_${comment.id}`,
+    databaseId: comment.id,
+    body: comment.body,
+    url: commentUrl(comment),
+    author: { login: comment.login },
+    viewerDidAuthor: comment.login === USER.login,
+    createdAt: WHEN,
+  });
+  const issueNode = (issue) => ({
+    __typename: issue.isPullRequest ? "PullRequest" : "Issue",
+    id: `I_${issue.number}`,
+    state: "OPEN",
+    url: issueUrl(issue),
+    author: USER,
+    labels: page([]),
+    updatedAt: WHEN,
+    ...issue,
+    comments: page(commentsOn(hub, issue).map(commentNode)),
+  });
+  const asked = issueOf(hub, variables.number ?? hub.issue.number);
+  const listed = hub.issues.map(issueNode).filter((node) => !node.isPullRequest && (variables.states ?? ["OPEN"]).includes(node.state));
+  const repository = {
+    name: "shop",
+    nameWithOwner: "acme/shop",
+    owner: { login: "acme" },
+    url: "https://github.com/acme/shop",
+    hasIssuesEnabled: true,
+    isPrivate: hub.isPrivate,
+    visibility: hub.isPrivate ? "PRIVATE" : "PUBLIC",
+    defaultBranchRef: { name: "main" },
+    issue: asked ? issueNode(asked) : null,
+    issues: page(listed.reverse()),
+    pullRequests: page([]),
+  };
+  return { ...viewer, repository };
+}
+
+function rest(hub, method, url, body) {
+  const commentJson = ({ id, body, login, issue }) => ({
+    id,
+    node_id: `IC_${id}`,
+    body,
+    user: { login },
+    html_url: commentUrl({ id, issue }),
+  });
+  const issueJson = (issue) => ({
+    html_url: issueUrl(issue),
+    labels: [],
+    user: USER,
+    ...issue,
+    state: issue.state?.toLowerCase() ?? "open",
+    pull_request: issue.isPullRequest && { html_url: issueUrl(issue) },
+  });
+  const path = url.pathname;
+  if (path === "/user" || path === "/") return [200, USER];
+  if (path === "/repos/acme/shop") {
+    return [
+      200,
+      { full_name: "acme/shop", private: hub.isPrivate, visibility: hub.isPrivate ? "private" : "public", default_branch: "main" },
+    ];
+  }
+  if (path === "/repos/acme/shop/issues")
+    return paged(
+      url,
+      hub.issues.map(issueJson).filter(({ state }) => state === "open"),
+    );
+
+  const comment = commentOf(hub, /^\/repos\/acme\/shop\/issues\/comments\/(\d+)$/.exec(path)?.[1]);
+  if (comment) return [200, commentJson(method === "PATCH" ? Object.assign(comment, { body: body.body }) : comment)];
+
+  const [, number, wantsComments] = /^\/repos\/acme\/shop\/issues\/(\d+)(\/comments)?$/.exec(path) ?? [];
+  const issue = issueOf(hub, number);
+  if (!issue) return NOT_FOUND;
+  if (!wantsComments) return [200, issueJson(issue)];
+  if (method === "POST") return [201, commentJson(hub.add(body.body, USER.login, issue.number))];
+  return paged(url, commentsOn(hub, issue).map(commentJson));
+}
+
+/** REST lists come in pages, as GitHub's do, so a reader that stops at the first one is caught. */
+function paged(url, items) {
+  const size = Math.min(Number(url.searchParams.get("per_page") ?? 30), 100);
+  const page = Number(url.searchParams.get("page") ?? 1);
+  const link = `<https://api.github.com${url.pathname}?per_page=${size}&page=${page + 1}>; rel="next"`;
+  return [200, items.slice((page - 1) * size, page * size), page * size < items.length ? { link } : {}];
+}

@@ -1,0 +1,157 @@
+// The large programs that the tests run, installed on demand into .cache/tools.
+// `node test/support/tools.mjs claude gh` prints their paths.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execa } from "execa";
+import which from "which";
+import { CACHE, fillOnce, ROOT } from "./cache.mjs";
+
+const VERSIONS = { claude: "2.1.358", codex: "0.177.4", gh: "2.102", codeServer: "4.114", actionlint: "1.7" };
+const PLATFORM = `${process.platform}-${process.arch}`;
+
+const run = (cwd, program, args, env) => execa(program, args, { cwd, env, stdin: "ignore", timeout: 15 * 60_000 });
+const has = (program) => which.sync(program, { nothrow: true }) !== null;
+
+function existing(path) {
+  fs.accessSync(path);
+  return path;
+}
+
+// A source is one way to get a tool. `find(folder)` gives the tool or throws; `install(folder)`, if any, runs once before it.
+const onPath = (...names) => ({ name: "PATH", find: () => which.sync(names.find(has) ?? names[0]) });
+
+const conda = (name, version, find = (folder) => existing(join(folder, "bin", name))) => ({
+  name: `conda-${version}`,
+  needs: "micromamba",
+  install: async (folder) => {
+    fs.rmdirSync(folder);
+    await run(CACHE, "micromamba", ["create", "-y", "-q", "-p", folder, "-c", "conda-forge", `${name}=${version}`]);
+  },
+  find,
+});
+
+async function npmInstall(folder, ...packages) {
+  fs.writeFileSync(join(folder, "package.json"), "{}");
+  await run(folder, "npm", ["install", "--ignore-scripts", "--no-audit", "--no-fund", ...packages]);
+}
+
+/** Both agents ship their native binary in a package for each platform. */
+const npmBinary = (name, version, binary) => ({
+  name: `npm-${version}`,
+  install: (folder) => npmInstall(folder, `${name}@${version}`),
+  find: (folder) => existing(binary(join(folder, "node_modules", `${name}-${PLATFORM}`))),
+});
+
+const debian = (name) => ({
+  name: "debian",
+  needs: "apt-get",
+  async install(folder) {
+    // Package lists of its own, so that it needs no root.
+    fs.mkdirSync(join(folder, "lists/partial"), { recursive: true });
+    const own = ["-o", `Dir::State::Lists=${folder}/lists`, "-o", `Dir::Cache=${folder}`];
+    await run(folder, "apt-get", [...own, "update"]);
+    await run(folder, "apt-get", [...own, "download", name]);
+    await run(folder, "dpkg-deb", ["--extract", fs.readdirSync(folder).find((file) => file.endsWith(".deb")), "."]);
+  },
+  find: (folder) => existing(join(folder, "usr/bin", name)),
+});
+
+const codeServerIn = (node, home) => (folder) => ({
+  node: existing(join(folder, node)),
+  entry: existing(join(folder, home, "out/node/entry.js")),
+});
+
+/** Its install script insists on Node 22 and downloads binaries, so its steps are done here with registry packages. */
+const codeServerFromNpm = {
+  name: `npm-${VERSIONS.codeServer}`,
+  async install(folder) {
+    const parts = [`node-${PLATFORM}@22`, "@vscode/ripgrep@1.18.0", "@vscode/fs-copyfile@2"];
+    await npmInstall(folder, `code-server@${VERSIONS.codeServer}.1`, ...parts);
+    const vscode = join(folder, "node_modules/code-server/lib/vscode");
+    for (const part of [vscode, join(vscode, "extensions")]) await run(part, "npm", ["install", "--omit=dev", "--ignore-scripts"]);
+    const ripgrep = join(folder, `node_modules/@vscode/ripgrep-${PLATFORM}/bin`);
+    fs.cpSync(ripgrep, join(vscode, "node_modules/@vscode/ripgrep/bin"), { recursive: true });
+  },
+  find: codeServerIn(`node_modules/node-${PLATFORM}/bin/node`, "node_modules/code-server"),
+};
+
+const chromiumFromPlaywright = {
+  name: "playwright",
+  async install(folder) {
+    const env = { PLAYWRIGHT_BROWSERS_PATH: folder };
+    await run(ROOT, process.execPath, ["node_modules/playwright-core/cli.js", "install", "--no-shell", "chromium"], env);
+    const { stdout } = await run(ROOT, process.execPath, ["-p", "require('playwright-core').chromium.executablePath()"], env);
+    // Fails where the system lacks the browser's libraries.
+    await run(folder, stdout, ["--version"]);
+    fs.writeFileSync(join(folder, "path"), stdout);
+  },
+  find: (folder) => existing(fs.readFileSync(join(folder, "path"), "utf8")),
+};
+
+const chromiumFromApt = {
+  name: "apt",
+  needs: "apt-get",
+  async install(folder) {
+    if (process.getuid() !== 0) throw new Error("needs root");
+    await run(folder, "apt-get", ["update"]);
+    await run(folder, "apt-get", ["install", "-y", "--no-install-recommends", "chromium"], { DEBIAN_FRONTEND: "noninteractive" });
+  },
+  find: () => which.sync("chromium"),
+};
+
+const FROM_NPM = "Check that npm reaches its registry and that there is 1 GB of free disk";
+const TOOLS = {
+  // The agents never come from PATH: a developer's own copy may be signed in, and its version is not the one tested.
+  claude: { remedy: FROM_NPM, sources: [npmBinary("@anthropic-ai/claude-code", VERSIONS.claude, (home) => join(home, "claude"))] },
+  codex: {
+    remedy: FROM_NPM,
+    sources: [
+      npmBinary("@openai/codex", VERSIONS.codex, (home) => join(home, "vendor", fs.readdirSync(join(home, "vendor"))[0], "bin/codex")),
+    ],
+  },
+  gh: { remedy: "Put the GitHub CLI or micromamba on PATH", sources: [conda("gh", VERSIONS.gh), onPath("gh"), debian("gh")] },
+  actionlint: { remedy: "Put actionlint or micromamba on PATH", sources: [conda("actionlint", VERSIONS.actionlint), onPath("actionlint")] },
+  "code-server": {
+    remedy: FROM_NPM,
+    sources: [conda("code-server", VERSIONS.codeServer, codeServerIn("bin/node", "share/code-server")), codeServerFromNpm],
+  },
+  chromium: {
+    remedy: "Put chromium or google-chrome on PATH",
+    sources: [onPath("chromium", "chromium-browser", "google-chrome"), chromiumFromPlaywright, chromiumFromApt],
+  },
+};
+
+/** The tool's path, or `{ node, entry }` for code-server. */
+export async function ensureTool(name) {
+  if (!Object.hasOwn(TOOLS, name)) throw new Error(`No tool is called ${name}. Choose from: ${Object.keys(TOOLS).join(", ")}.`);
+  const failures = [];
+  for (const source of TOOLS[name].sources) {
+    const folder = join(CACHE, "tools", `${name}-${source.name}`);
+    const install = async () => {
+      if (source.needs && !has(source.needs)) throw new Error(`${source.needs} is not on PATH`);
+      console.error(`Installing ${name} (${source.name})...`);
+      await source.install(folder);
+      source.find(folder);
+    };
+    try {
+      if (source.install) await fillOnce(folder, install);
+      return source.find(folder);
+    } catch (error) {
+      failures.push(`- ${source.name}: ${error.message.slice(-1000)}`);
+    }
+  }
+  throw new Error(`The tests need ${name} and could not get it. ${TOOLS[name].remedy}, then try again.\n${failures.join("\n")}`);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  try {
+    for (const name of process.argv.slice(2)) {
+      const tool = await ensureTool(name);
+      console.log(tool.entry ? `${tool.node} ${tool.entry}` : tool);
+    }
+  } catch (error) {
+    console.error(error.message);
+    process.exitCode = 1;
+  }
+}
