@@ -41,7 +41,8 @@ export async function makeEnvironment(root, { modelUrl, programs, trunk }) {
     DO_NOT_TRACK: "1",
     npm_config_update_notifier: "false",
     npm_config_offline: "true",
-    // npm would leave Node's compile cache in TMPDIR, which tests expect to find empty.
+    // npm and claude would each leave a folder in TMPDIR, which tests expect to find empty.
+    CLAUDE_CODE_TMPDIR: join(root, "claude-tmp"),
     NODE_DISABLE_COMPILE_CACHE: "1",
     SHOP_TEST_RUNS: join(root, "test-runs"),
   };

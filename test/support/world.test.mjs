@@ -30,6 +30,7 @@ describe("a test's world", () => {
     assert.deepEqual([first.issue, first.agentPid], [712, running.child.pid]);
     qa.release();
     assert.match((await running).stdout, /Saw cart\.js/);
+    assert.deepEqual(readdirSync(w.tmp), []);
   });
 
   it("shows the real gh open issues, pull requests and who can see them", async () => {
