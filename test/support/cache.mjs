@@ -8,19 +8,20 @@ import { isAlive } from "./wait.mjs";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url)).replace(/[\\/]$/, "");
 export const CACHE = join(ROOT, ".cache");
 
+export const isFilled = (folder) => fs.existsSync(join(folder, ".filled"));
+
 /**
  * Fills `folder` once, however many processes ask. It counts as filled only when `fill` has returned, so an interrupted
  * attempt starts afresh. It is filled in place because conda packages hold their own absolute path.
  */
 export async function fillOnce(folder, fill) {
-  const filled = join(folder, ".filled");
-  if (fs.existsSync(filled)) return;
+  if (isFilled(folder)) return;
   await withLock(`${folder}.lock`, async () => {
-    if (fs.existsSync(filled)) return;
+    if (isFilled(folder)) return;
     fs.rmSync(folder, { recursive: true, force: true });
     fs.mkdirSync(folder);
     await fill(folder);
-    fs.writeFileSync(filled, "");
+    fs.writeFileSync(join(folder, ".filled"), "");
   });
 }
 

@@ -1,5 +1,6 @@
 // What the extension host loads to run a suite. host.mjs passes the job, and reads the output and the tally.
 const { once } = require("node:events");
+const { writeFileSync } = require("node:fs");
 const { registerHooks } = require("node:module");
 const { connect } = require("node:net");
 const { format } = require("node:util");
@@ -27,6 +28,7 @@ exports.run = async () => {
     await new Promise((resolve) => mocha.run(resolve));
   } catch (error) {
     print(error);
+    writeFileSync(job.tally, JSON.stringify({ passed: 0, failed: 1 }));
   }
   await once(output.end(), "close");
 };

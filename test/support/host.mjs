@@ -95,7 +95,10 @@ async function inCodeServer({ profile, folder, developmentPath }) {
     await page.exposeFunction("codeAutomationLog", (type, args) => void log.push(`${type}: ${args.join(" ")}`));
     await visit({ folder }, { extensionDevelopmentPath: developmentPath, extensionTestsPath: ENTRY });
     await finished;
-    return log.slice(-40).join("\n");
+    return log
+      .filter((line) => !line.startsWith("info:"))
+      .slice(-20)
+      .join("\n");
   } finally {
     clearTimeout(timer);
     await close();

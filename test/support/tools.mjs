@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import which from "which";
-import { CACHE, fillOnce, ROOT } from "./cache.mjs";
+import { CACHE, fillOnce, isFilled, ROOT } from "./cache.mjs";
 
 const VERSIONS = { claude: "2.1.358", codex: "0.177.4", gh: "2.102", codeServer: "4.114", actionlint: "1.7" };
 const PLATFORM = `${process.platform}-${process.arch}`;
@@ -126,8 +126,9 @@ const TOOLS = {
 export async function ensureTool(name) {
   if (!Object.hasOwn(TOOLS, name)) throw new Error(`No tool is called ${name}. Choose from: ${Object.keys(TOOLS).join(", ")}.`);
   const failures = [];
-  for (const source of TOOLS[name].sources) {
-    const folder = join(CACHE, "tools", `${name}-${source.name}`);
+  const sources = TOOLS[name].sources.map((source) => ({ ...source, folder: join(CACHE, "tools", `${name}-${source.name}`) }));
+  // What is installed comes first, so that a source that failed is not tried again for every test.
+  for (const { folder, ...source } of sources.toSorted((a, b) => isFilled(b.folder) - isFilled(a.folder))) {
     const install = async () => {
       if (source.needs && !has(source.needs)) throw new Error(`${source.needs} is not on PATH`);
       console.error(`Installing ${name} (${source.name})...`);

@@ -50,6 +50,8 @@ describe("a test's world", () => {
     await gh("api", "-X", "PATCH", "repos/acme/shop/issues/comments/1", "-f", "body=edited");
     assert.deepEqual(w.hub.comments, [{ id: 1, body: "edited", login: "octo", issue: 713 }]);
     for (let i = 0; i < 120; i++) w.hub.add("me too", "ana");
-    assert.equal((await gh("api", "--paginate", "repos/acme/shop/issues/712/comments")).json.length, 120);
+    const ids = async (...flags) =>
+      (await gh("api", ...flags, "repos/acme/shop/issues/712/comments", "--jq", ".[].id")).stdout.match(/\d+/g);
+    assert.deepEqual([(await ids()).length, (await ids("--paginate")).length], [30, 120]);
   });
 });
