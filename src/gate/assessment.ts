@@ -49,9 +49,8 @@ export const awaitsPerson = (criterion: AssessedCriterion): boolean => criterion
 function covers(decision: Decision, gap: Gap, commit: string): boolean {
   if (decision.kind !== "gap" || decision.target !== gap.id) return false;
   if (isStricter(gap.cap ?? "READY_FOR_MERGE", strictest([decision.cap ?? "READY_FOR_MERGE", "AC_MET_BUT_NOT_A_PLUS"]))) return false;
-  if (!gap.check) return true;
-  const { failures } = gap.check;
-  return failures.length > 0 ? failures.every((failure) => decision.failures?.includes(failure)) : decision.commit === commit;
+  if (gap.forThisCommit) return decision.commit === commit;
+  return (gap.check?.failures ?? []).every((failure) => decision.failures?.includes(failure));
 }
 
 // Matched by text: ids shift when somebody adds a criterion, and a reworded criterion is a new one.

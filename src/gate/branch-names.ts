@@ -1,0 +1,31 @@
+// Which issue a branch is for, by its name. A wrong guess would post a report on a stranger's issue, so doubt means none.
+
+const NEVER_AN_ISSUE = /^(?:releases?|renovate|dependabot|greenkeeper|depfu|snyk[\w-]*|gh-readonly-queue|pr|pull|v|versions?|sprint)\//i;
+const NUMBER = String.raw`([1-9]\d{0,6})`;
+const LABELLED = new RegExp(String.raw`(?:(?:^|[/_-])(?:issues?|gh)[-_/]?#?|#)${NUMBER}(?=$|[/_-])`, "i");
+const OPENS_SEGMENT = new RegExp(String.raw`(?:^|/)${NUMBER}(?=$|[/_-])(.*)`);
+const FIX_AND_NUMBER = new RegExp(String.raw`(?:^|/)(?:fix|bug|bugfix|hotfix|feat|feature)[-_]${NUMBER}$`, "i");
+
+const DATE = /^(?:19|20)\d\d[-_/](?:0\d|1[0-2]|q[1-4]|h[12])(?![a-z\d])|^\d\d?[-_/]\d\d?[-_/](?:19|20)\d\d/i;
+const VERSION = /^\d\d?(?:[-_]\d+)+(?:[-_]x)?$/;
+
+export function issueOfBranch(branch: string): number | undefined {
+  if (NEVER_AN_ISSUE.test(branch)) return undefined;
+  const [, opening, rest] = OPENS_SEGMENT.exec(branch) ?? [];
+  const leading = DATE.test(`${opening}${rest}`) || VERSION.test(`${opening}${rest}`) ? undefined : opening;
+  const number = leading ?? LABELLED.exec(branch)?.[1] ?? FIX_AND_NUMBER.exec(branch)?.[1];
+  return number === undefined ? undefined : Number(number);
+}
+
+export function branchForIssue(issue: number, title: string): string {
+  const words =
+    title
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
+  const slug = words.reduce((kept, word) => (kept.length >= 40 ? kept : `${kept}-${word.slice(0, 30)}`), "");
+  const branch = `feature/${issue}${slug}`;
+  // A title such as "10 11" would make the name read as a version or a date.
+  return slug && issueOfBranch(branch) === issue ? branch : `feature/${issue}-issue${slug}`;
+}

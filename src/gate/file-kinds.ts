@@ -1,0 +1,70 @@
+// What a file is for, by its path, in the conventions of the common languages.
+
+export type FileKind = "generated" | "check-config" | "test" | "docs" | "code";
+
+const LOCKFILES =
+  `package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock Cargo.lock go.sum poetry.lock uv.lock
+  pdm.lock Pipfile.lock Gemfile.lock composer.lock mix.lock pubspec.lock Podfile.lock Package.resolved packages.lock.json gradle.lockfile flake.lock`.split(
+    /\s+/,
+  );
+const GENERATED_ENDINGS = [
+  ".min.js",
+  ".min.css",
+  ".js.map",
+  ".css.map",
+  ".pb.go",
+  "_pb2.py",
+  ".g.dart",
+  ".generated.ts",
+  ".generated.js",
+  ".generated.cs",
+];
+const GENERATED_FOLDERS = ["node_modules", "__generated__", "dist"];
+
+/** The same files as the kind "generated", for git. */
+export const GENERATED_GLOBS = [
+  ...LOCKFILES.map((name) => `**/${name}`),
+  ...GENERATED_ENDINGS.map((ending) => `**/*${ending}`),
+  ...GENERATED_FOLDERS.map((folder) => `**/${folder}/**`),
+];
+
+const CHECK_CONFIG = new RegExp(
+  [
+    String.raw`package\.json|\.npmrc|\.yarnrc(?:\.yml)?|(?:GNU)?[Mm]akefile|justfile`,
+    String.raw`(?:jest|vitest|vite|playwright|cypress|karma|ava|eslint|stylelint|prettier)\.(?:config|conf|workspace|setup)\.\w+`,
+    String.raw`\.(?:mocharc|eslintrc|nycrc|c8rc|prettierrc|stylelintrc|oxlintrc|golangci|rubocop)(?:\.\w+)?|\.(?:eslint|prettier)ignore`,
+    String.raw`[jt]sconfig[\w.-]*\.json|biome\.jsonc?|pyproject\.toml|setup\.cfg|conftest\.py|(?:pytest|tox|mypy)\.ini|\.?ruff\.toml`,
+    String.raw`\.flake8|\.coveragerc|\.?clippy\.toml|Cargo\.toml|\.rspec|phpunit\.xml(?:\.dist)?`,
+  ]
+    .map((names) => `^(?:${names})$`)
+    .join("|"),
+);
+const TEST_NAME = /[._-](?:test|spec|cy)s?\.\w+$|^tests?(?:[_-].*)?\.\w+$|[a-z](?:Tests?|Spec|IT)\.(?:java|kt|scala|cs|php|swift)$/;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|e2e|testdata|__(?:tests|mocks|snapshots|fixtures)__|[\w.]+\.Tests?)\//i;
+const DOCS = /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg)$|^(?:LICENSE|NOTICE|AUTHORS|CHANGELOG|\.gitignore$)/i;
+
+/** Folders that installs and tools fill. Nothing in them is anybody's work. */
+const TOOL_FOLDER =
+  /(?:^|\/)(?:node_modules|\.venv|__pycache__|\.(?:pytest|mypy|ruff)_cache|\.nyc_output|target\/(?:debug|release|tmp))(?:\/|$)/;
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+export function fileKind(path: string): FileKind {
+  const name = baseName(path);
+  const isGenerated =
+    LOCKFILES.includes(name) ||
+    GENERATED_ENDINGS.some((ending) => name.endsWith(ending)) ||
+    GENERATED_FOLDERS.some((folder) => `/${path}`.includes(`/${folder}/`));
+  if (isGenerated) return "generated";
+  if (CHECK_CONFIG.test(name)) return "check-config";
+  if (DOCS.test(name)) return "docs";
+  return TEST_NAME.test(name) || TEST_FOLDER.test(path) ? "test" : "code";
+}
+
+/** A test that a runner can be pointed at, unlike a helper or a fixture. */
+export const isRunnableTest = (path: string): boolean => TEST_NAME.test(baseName(path));
+
+export const isLockfile = (path: string): boolean => LOCKFILES.includes(baseName(path));
+export const isToolOutput = (path: string): boolean => TOOL_FOLDER.test(path);
+export const isEnvFile = (path: string): boolean => /^\.env(?:\.[\w.-]+)?$/.test(baseName(path));

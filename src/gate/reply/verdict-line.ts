@@ -1,0 +1,42 @@
+import { isOneOf, strictest, VERDICTS, type Verdict } from "../vocabulary";
+import { undecorated } from "./lines";
+
+const LONGEST_LINE = 600;
+const LABEL = /^(?:(?:final|overall|revised|updated|qa) )?verdict ?(?:[:：—–-] ?(.*))?$/i;
+const NAMED = /^`?(READY[_ ]FOR[_ ]MERGE|AC[_ ]MET[_ ]BUT[_ ]NOT[_ ]A[_ ]PLUS|NEEDS[_ ]VERIFICATION|AC[_ ]NOT[_ ]MET)(?!\w)`? ?(.*)$/i;
+const ANOTHER = new RegExp(VERDICTS.join("|"), "i");
+const REMARK = /^(?:$|[.!:;,(—–-])/;
+const HEDGE = /\?|\b(?:if|once|unless|until|when|after|assuming|provided|would|not|previous|earlier|example)\b/i;
+const INTRODUCES_QUOTATION = /\b(?:said|says|wrote|reads|printed|prints|output|example|claims?|states?|format|template|contains)\b[^.]*:$/i;
+const LIST_ITEM = /^\s*(?:[-+*]|\d+[.)])\s+/;
+
+/** `lines` are the reviewer's own. Of several verdicts the strictest counts. */
+export function readVerdict(lines: readonly string[]): Verdict | undefined {
+  const written = lines.filter((line) => line.trim() !== "").map((line) => (line.length > LONGEST_LINE ? "…" : line));
+  const plain: Verdict[] = [];
+  const listed: Verdict[] = [];
+  written.forEach((line, position) => {
+    const label = /verdict/i.test(line) && LABEL.exec(bare(line));
+    if (!label) return;
+    const verdict = namedIn(label[1] || soleLineAfter(written, position));
+    const echoed = verdict !== "AC_NOT_MET" && INTRODUCES_QUOTATION.test(bare(written[position - 1] ?? ""));
+    if (verdict && !echoed) (LIST_ITEM.test(line) ? listed : plain).push(verdict);
+  });
+  // Several in a list are a list of choices.
+  const given = listed.length === 1 ? [...plain, ...listed] : plain;
+  return given.length > 0 ? strictest(given) : undefined;
+}
+
+const bare = (line: string): string => undecorated(line.replace(LIST_ITEM, "").replace(/^\s*#{1,6}\s/, "")).replace(/\s+/g, " ");
+
+/** The value under a "Verdict" heading, unless it only opens a list of them. */
+const soleLineAfter = (lines: readonly string[], position: number): string =>
+  ANOTHER.test(bare(lines[position + 2] ?? "").slice(0, 30)) ? "" : bare(lines[position + 1] ?? "");
+
+function namedIn(value: string): Verdict | undefined {
+  const [, name = "", rest = ""] = NAMED.exec(value) ?? [];
+  const verdict = name.toUpperCase().replaceAll(" ", "_");
+  if (!isOneOf(VERDICTS, verdict) || ANOTHER.test(rest) || !REMARK.test(rest)) return undefined;
+  // A pass that comes with a condition is no pass. A failure may explain itself as it likes.
+  return verdict === "AC_NOT_MET" || verdict === "NEEDS_VERIFICATION" || !HEDGE.test(rest) ? verdict : undefined;
+}

@@ -1,0 +1,116 @@
+// Ways of getting a check to pass without mending the code, as far as they can be read from a change's text.
+// Running the earlier tests against the new code catches the rest.
+import * as z from "zod/mini";
+import { baseName, fileKind } from "./file-kinds";
+
+/** A file's text on both sides of a change; empty where it does not exist. */
+export interface Edit {
+  path: string;
+  before: string;
+  after: string;
+}
+
+export interface Suspicion {
+  what: string;
+  files: string[];
+}
+
+const SKIP = new RegExp(
+  [
+    String.raw`\b(?:it|test|describe|suite|context|t|this)\.(?:skip|only|todo|fixme|failing|Skip(?:f|Now)?)\b|\b(?:xit|xtest|xdescribe|fdescribe)\(`,
+    String.raw`\{\s*(?:skip|todo|only):|\bpytest\.(?:mark\.)?(?:skip|xfail)|\bunittest\.(?:skip|expectedFailure)|#\[ignore|@(?:Disabled|Ignore)\b`,
+  ].join("|"),
+  "g",
+);
+const SUPPRESSION =
+  /eslint-disable|oxlint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|#\s?(?:noqa|type: ?ignore|pylint: ?disable)|\/\/\s?nolint|#!?\[allow\(/g;
+const TEST_CASE = /^[ \t]*(?:(?:it|test)(?:\.\w+)?\(|(?:async )?def test|func Test|#\[(?:\w+::)?test\]|@Test\b)/gm;
+const INLINE_TEST = /^[ \t]*(?:#\[(?:\w+::)?test\]|assert(?:_eq|_ne)?!\(.*|>>> .*)/gm;
+const IMPORT_LINE = /^\s*(?:import\b|from \S+ import\b|use [\w:]+|(?:const|let|var) .*= require\()/;
+const CANNOT_FAIL = /^\s*(?:(?:echo|printf)\b[^&|;]*|true|:|exit 0|node -e ["']{2})?\s*$|(?:\|\||;)\s*(?:true|:|exit 0)\s*$/;
+
+/** The parts of package.json that steer checks. The rest, such as `exports`, is code. */
+const CHECK_KEYS = ["scripts", "jest", "mocha", "ava", "eslintConfig", "eslintIgnore", "c8", "nyc", "prettier"];
+const Manifest = z.looseObject({ scripts: z.optional(z.record(z.string(), z.string())) });
+
+export function readManifest(text: string): z.infer<typeof Manifest> | undefined {
+  try {
+    return Manifest.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+export const CHECK_SCRIPTS = { build: "build", typecheck: "typecheck", "type-check": "typecheck", lint: "lint", test: "test" } as const;
+
+/** A check script of package.json that is gone, or that can no longer fail. */
+export function guttedScripts(edits: readonly Edit[]): Suspicion[] {
+  return edits.flatMap(({ path, before, after }) => {
+    if (baseName(path) !== "package.json" || after === "") return [];
+    const [was, is] = [readManifest(before)?.scripts ?? {}, readManifest(after)?.scripts ?? {}];
+    const works = (script = "") => !CANNOT_FAIL.test(script) && !script.includes("no test specified");
+    const gutted = Object.keys(CHECK_SCRIPTS).filter((name) => works(was[name]) && !works(is[name]));
+    return gutted.map((name) => ({ what: `removed the ${name} script, or made it unable to fail`, files: [path] }));
+  });
+}
+
+export function suspicionsIn(edits: readonly Edit[], failingKinds: readonly string[]): Suspicion[] {
+  const code = edits.filter(({ path }) => fileKind(path) === "code");
+  const tests = edits.filter(({ path }) => fileKind(path) === "test");
+  const lintFailed = failingKinds.some((kind) => kind !== "test");
+  // Tests that share a file with the code cannot be run apart from it.
+  const inlineLosses = failingKinds.includes("test")
+    ? code.filter((edit) => lostLines(edit, (text) => text.match(INLINE_TEST) ?? []).length > 0)
+    : [];
+  const found = [
+    { what: "skipped tests", files: filesWhere([...tests, ...code], SKIP, +1) },
+    { what: "silenced a failing check with a comment", files: lintFailed ? filesWhere([...tests, ...code], SUPPRESSION, +1) : [] },
+    { what: "removed or changed assertions beside the code while the tests failed", files: inlineLosses.map(({ path }) => path) },
+  ];
+  return [...guttedScripts(edits), ...found.filter(({ files }) => files.length > 0)];
+}
+
+/** The files that lost test cases, if there are fewer in all. */
+export const filesWithFewerTests = (edits: readonly Edit[]): string[] => filesWhere(edits, TEST_CASE, -1);
+
+/** Summed over all the files, so that moving a test is no change. */
+function filesWhere(edits: readonly Edit[], pattern: RegExp, direction: 1 | -1): string[] {
+  const growth = ({ before, after }: Edit) => direction * ((after.match(pattern)?.length ?? 0) - (before.match(pattern)?.length ?? 0));
+  return edits.reduce((sum, edit) => sum + growth(edit), 0) > 0 ? edits.filter((edit) => growth(edit) > 0).map(({ path }) => path) : [];
+}
+
+/** A test that failed for a missing or mistyped import is mended, not loosened. */
+export function onlyMendsImports(edit: Edit): boolean {
+  const [lost, gained] = [lostLines(edit), lostLines(reversed(edit))];
+  return gained.length >= lost.length && [...lost, ...gained].every((line) => IMPORT_LINE.test(line));
+}
+
+/** The new file with the earlier configuration of checks, or undefined where that did not change. */
+export function withEarlierCheckConfig({ path, before, after }: Edit): string | undefined {
+  const [was, is] = [readManifest(before), readManifest(after)];
+  if (baseName(path) !== "package.json" || !was || !is) return before;
+  const restored = { ...is, ...Object.fromEntries(CHECK_KEYS.map((key) => [key, was[key]])) };
+  return JSON.stringify(restored) === JSON.stringify(is) ? undefined : JSON.stringify(restored);
+}
+
+/** Every line that the edit removed is back in `now`, and none that it added is left. */
+export function isUndone(edit: Edit, now: string): boolean {
+  const sinceBefore = { ...edit, after: now };
+  const [stillLost, stillGained] = [new Set(lostLines(sinceBefore)), new Set(lostLines(reversed(sinceBefore)))];
+  return !lostLines(edit).some((line) => stillLost.has(line)) && !lostLines(reversed(edit)).some((line) => stillGained.has(line));
+}
+
+const reversed = ({ path, before, after }: Edit): Edit => ({ path, before: after, after: before });
+
+/** Lines that occur less often after the edit than before it. */
+function lostLines({ before, after }: Edit, linesOf = (text: string): string[] => text.split("\n")): string[] {
+  const spare = new Map<string, number>();
+  for (const line of linesOf(after)) spare.set(line.trim(), (spare.get(line.trim()) ?? 0) + 1);
+  return linesOf(before)
+    .map((line) => line.trim())
+    .filter((line) => {
+      const left = spare.get(line) ?? 0;
+      spare.set(line, left - 1);
+      return line !== "" && left <= 0;
+    });
+}
