@@ -81,7 +81,7 @@ export interface PanelState {
   };
   /** The run on show; none if the issue has never had one. */
   run?: Run;
-  /** False while an earlier run is on show, which makes the page read-only. */
+  /** False while an earlier run is on show: its gaps cannot be fixed or accepted, though its rounds can be reverted. */
   isLatest: boolean;
   /** Why the latest result no longer holds. */
   outdated?: "commit" | "issue";

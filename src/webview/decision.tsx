@@ -1,0 +1,111 @@
+// Accepting a gap and confirming a criterion: the same reason, record and undo.
+import type { ComponentChildren } from "preact";
+import type { Decision } from "../gate/records";
+import { plainText } from "../report/format";
+import { focusNeighbour, focusOn, rowId } from "./focus";
+import { send, useSaved } from "./host";
+import { MAX_REASON_LENGTH } from "./messages";
+import { Button } from "./parts/button";
+import { Prose } from "./parts/text";
+import { Moment } from "./parts/time";
+import type { Scope } from "./scope";
+
+const WORDING = {
+  gap: { open: "Accept…", icon: "check", question: "Why is this acceptable?", submit: "Accept gap", done: "Accepted" },
+  criterion: { open: "I verified this…", icon: "verified", question: "How did you verify it?", submit: "Confirm", done: "Verified" },
+};
+
+/** A gap changes group once it is decided. A criterion stays where it is. */
+const keepPlace = (kind: Decision["kind"], id: string) => (kind === "gap" ? focusNeighbour : focusOn)(rowId(id));
+
+export const titleId = (id: string): string => `title-${id}`;
+
+interface Props {
+  kind: Decision["kind"];
+  id: string;
+  scope: Scope;
+}
+
+/** `children` share the line with the button. */
+export function Decide({ kind, id, scope, children }: Props & { children?: ComponentChildren }) {
+  const [asking = false, setAsking] = useSaved<boolean>(`asking:${id}`);
+  // It outlives the form, so nothing has to be typed again if the host cannot record the decision.
+  const [draft = "", setDraft] = useSaved<string>(`reason:${id}`);
+  const words = WORDING[kind];
+  const [buttonId, fieldId] = [`decide-${id}`, `reason-${id}`];
+  const reason = draft.trim();
+
+  const open = () => {
+    setAsking(true);
+    // The field is drawn in a microtask that is already queued.
+    queueMicrotask(() => focusOn(fieldId));
+  };
+  const cancel = () => {
+    setAsking(false);
+    focusOn(buttonId);
+  };
+  const submit = () => {
+    if (!reason) return;
+    send({ type: "decide", runId: scope.runId, id, reason });
+    setAsking(false);
+    keepPlace(kind, id);
+  };
+  const onEnter = (event: KeyboardEvent) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    submit();
+  };
+
+  return (
+    <>
+      <div class="row-foot">
+        {children}
+        <Button id={buttonId} look="quiet" icon={words.icon} aria-expanded={asking} aria-describedby={titleId(id)} onClick={open}>
+          {words.open}
+        </Button>
+      </div>
+      {asking && (
+        <div class="prompt" onKeyDown={(event) => event.key === "Escape" && cancel()}>
+          <label for={fieldId}>{words.question}</label>
+          <textarea
+            id={fieldId}
+            rows={2}
+            required
+            maxLength={MAX_REASON_LENGTH}
+            value={draft}
+            onInput={(event) => setDraft(event.currentTarget.value)}
+            onKeyDown={onEnter}
+          />
+          <div class="actions">
+            <Button look="primary" disabled={!reason} onClick={submit}>
+              {words.submit}
+            </Button>
+            <Button onClick={cancel}>Cancel</Button>
+            <span class="muted">Reports show your name and this reason. You can undo it.</span>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Decided({ kind, id, scope, decision }: Props & { decision: Decision }) {
+  const undo = () => {
+    send({ type: "undo", runId: scope.runId, id });
+    keepPlace(kind, id);
+  };
+  return (
+    <div class="decided">
+      <p class="muted">
+        {WORDING[kind].done} by <strong>{plainText(decision.by)}</strong> on <Moment at={decision.at} />
+        {scope.canDecide && " · "}
+        {scope.canDecide && (
+          <Button look="link" aria-describedby={titleId(id)} onClick={undo}>
+            Undo
+          </Button>
+        )}
+      </p>
+      <Prose text={decision.reason} />
+    </div>
+  );
+}

@@ -1,0 +1,91 @@
+// The gate's vocabulary, as the page words and draws it.
+import type { StepName } from "../gate/events";
+import type { Outcome } from "../gate/outcome";
+import type { CheckResult } from "../gate/records";
+import type { Timed } from "../gate/run";
+import type { Action, AgentName, Category, CriterionStatus, PhaseName, Policy, Verdict } from "../gate/vocabulary";
+
+export type Tone = "good" | "bad" | "warning" | "info" | "neutral";
+
+/** Colour is never the only signal: each mark has a shape and a word too. */
+export interface Mark {
+  icon: string;
+  tone: Tone;
+  label: string;
+}
+
+export const mark = (icon: string, tone: Tone, label: string): Mark => ({ icon, tone, label });
+
+export const RUN_MARKS: Record<Outcome["state"], Mark> = {
+  running: mark("loading", "info", "Running"),
+  interrupted: mark("debug-disconnect", "warning", "Interrupted"),
+  ready: mark("pass-filled", "good", "Ready"),
+  blocked: mark("error", "bad", "Not ready"),
+  implemented: mark("git-commit", "info", "Implemented"),
+};
+
+export const PROGRESS_MARKS: Record<Timed["state"], Mark> = {
+  running: RUN_MARKS.running,
+  done: mark("check", "good", "Done"),
+  failed: mark("close", "bad", "Failed"),
+};
+
+export const CRITERION_MARKS: Record<CriterionStatus, Mark> = {
+  MET: mark("pass", "good", "Met"),
+  PARTIALLY_MET: mark("color-mode", "bad", "Partly met"),
+  NOT_MET: mark("error", "bad", "Not met"),
+  PENDING: mark("question", "warning", "To verify"),
+};
+
+export const UNREVIEWED = mark("circle-large", "neutral", "Not reviewed");
+
+export const CHECK_MARKS: Record<CheckResult["status"], Mark> = {
+  passed: mark("pass", "good", "Passed"),
+  flaky: mark("warning", "warning", "Flaky"),
+  failed: mark("error", "bad", "Failed"),
+  timed_out: mark("watch", "bad", "Timed out"),
+};
+
+export const CATEGORY_LABELS: Record<Category, string> = {
+  requirement_gap: "Requirement",
+  dependency_gap: "Dependency",
+  test_gap: "Test",
+  repository_gap: "Repository",
+  risk_gap: "Risk",
+  execution_gap: "Execution",
+};
+
+export const ACTION_LABELS: Record<Action, string> = { pause_for_human: "Needs a person", fix_now: "Fix now", document: "Document" };
+
+export const VERDICT_LABELS: Record<Verdict, string> = {
+  AC_NOT_MET: "Criteria not met",
+  NEEDS_VERIFICATION: "Needs verification",
+  AC_MET_BUT_NOT_A_PLUS: "Criteria met, polish left",
+  READY_FOR_MERGE: "Ready for merge",
+};
+
+export const POLICY_LABELS: Record<Policy, string> = { ac: "ac (criteria met)", "a-plus": "a-plus (polished too)" };
+
+export const PHASE_LABELS: Record<PhaseName, string> = { exec: "Implementation", qa: "Review", loop: "Fix round" };
+
+export const ROLE_LABELS: Record<PhaseName, string> = { exec: "Implementer", qa: "Reviewer", loop: "Fixer" };
+
+export const AGENT_LABELS: Record<AgentName, string> = {
+  "claude-code": "Claude Code",
+  codex: "Codex",
+  vscode: "VS Code language model",
+  command: "Custom command",
+  builtin: "Built-in, no model",
+};
+
+export const STEP_LABELS: Record<StepName, string> = {
+  setup: "Install dependencies",
+  checks: "Run the checks",
+  trial: "Try the new tests on the base",
+  audit: "Look for weakened tests",
+  review: "Review the change",
+  "follow-up": "Follow-up: what was missed?",
+  "fix-commands": "Run the checks' fix commands",
+  edit: "Edit the code",
+  commit: "Commit",
+};

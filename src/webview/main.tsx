@@ -1,0 +1,10 @@
+import "@vscode/codicons/dist/codicon.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/page.css";
+import "./styles/lists.css";
+import { render } from "preact";
+import { App } from "./app";
+
+const root = document.getElementById("root");
+if (root) render(<App />, root);

@@ -1,0 +1,37 @@
+// Text from issues, models and checks. It only ever becomes text nodes.
+import { useState } from "preact/hooks";
+import { plainText, shortCommit } from "../../report/format";
+import { Button } from "./button";
+
+const SHORT = { characters: 420, lines: 5 };
+
+/** Long text shows its start, so that one wordy finding does not bury the others. */
+export function Prose({ text, muted }: { text: string; muted?: boolean }) {
+  const [expanded, setExpanded] = useState(false);
+  const whole = plainText(text).trim();
+  const start = whole.slice(0, SHORT.characters).split("\n", SHORT.lines).join("\n");
+  const long = whole.length > start.length * 1.2;
+  if (!whole) return null;
+  return (
+    <p class={muted ? "prose muted" : "prose"}>
+      {long && !expanded ? `${start.trimEnd()}…` : whole}
+      {long && " "}
+      {long && (
+        <Button look="link" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
+          {expanded ? "Show less" : "Show all"}
+        </Button>
+      )}
+    </p>
+  );
+}
+
+/** A program's output. It scrolls, so the keyboard must be able to reach it. */
+export const Output = ({ text, label }: { text: string; label: string }) => (
+  <pre class="output" tabIndex={0} role="group" aria-label={label}>
+    {plainText(text).trimEnd()}
+  </pre>
+);
+
+export const Code = ({ text }: { text: string }) => <code>{plainText(text)}</code>;
+
+export const Commit = ({ sha }: { sha: string }) => <code title={sha}>{shortCommit(sha)}</code>;

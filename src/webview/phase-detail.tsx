@@ -1,0 +1,125 @@
+// What one phase is doing, or what it found or changed.
+import type { Gap, Review } from "../gate/records";
+import type { Phase, Run, Step } from "../gate/run";
+import { plainText } from "../report/format";
+import { LocationLink } from "./evidence";
+import { AGENT_LABELS, CHECK_MARKS, mark, PROGRESS_MARKS, STEP_LABELS, type Mark } from "./labels";
+import { Icon, MarkIcon } from "./parts/icon";
+import { PagedList } from "./parts/paged-list";
+import { Notice } from "./parts/section";
+import { Code, Commit, Output, Prose } from "./parts/text";
+import { Duration } from "./parts/time";
+import { RoundChanges } from "./round-changes";
+
+const CHANGES: [Gap["change"], Mark][] = [
+  ["came_back", mark("discard", "bad", "Came back")],
+  ["new", mark("diff-added", "warning", "New")],
+  ["still_open", mark("circle-large", "neutral", "Still open")],
+];
+
+export function PhaseDetail({ run, phase, canRevert }: { run: Run; phase: Phase; canRevert: boolean }) {
+  return (
+    <>
+      {phase.error && <Failure phase={phase} error={phase.error} />}
+      <p class="muted">
+        {AGENT_LABELS[phase.agent]} · {phase.phase === "qa" ? "at" : "from"} <Commit sha={phase.commit} />
+      </p>
+      {phase.steps.length > 0 && (
+        <ol class="lines">
+          {phase.steps.map((step) => (
+            <StepLine key={step.name} step={step} phase={phase} />
+          ))}
+        </ol>
+      )}
+      {phase.activity && <p class="activity muted">{plainText(phase.activity)}</p>}
+      {phase.review && <Findings runId={run.id} phase={phase.index} review={phase.review} />}
+      {phase.gapIds && <Assignment run={run} phase={phase} />}
+      {phase.round && (
+        <RoundChanges runId={run.id} phase={phase.index} round={phase.round} canRevert={canRevert && phase.phase === "loop"} />
+      )}
+    </>
+  );
+}
+
+function Failure({ phase: { stdoutTail, stderrTail, sessionId }, error }: { phase: Phase; error: string }) {
+  const tail = (label: string, text?: string) =>
+    text?.trim() && (
+      <div>
+        <h3>{label}</h3>
+        <Output text={text} label={label} />
+      </div>
+    );
+  return (
+    <>
+      <Notice icon="error" tone="bad">
+        <Prose text={error} />
+      </Notice>
+      {tail("The agent's last output", stdoutTail)}
+      {tail("The agent's last error output", stderrTail)}
+      {sessionId && (
+        <p class="muted">
+          Session <Code text={sessionId} />
+        </p>
+      )}
+    </>
+  );
+}
+
+const StepLine = ({ step, phase }: { step: Step; phase: Phase }) => (
+  <li>
+    <Icon {...PROGRESS_MARKS[step.state]} />
+    <span class="line-main">
+      {STEP_LABELS[step.name]}
+      {step.name === "checks" &&
+        phase.checks.map((check) => (
+          <span key={check.name} class="inline-check muted">
+            <Icon {...CHECK_MARKS[check.status]} /> {plainText(check.name)}
+          </span>
+        ))}
+      {step.detail && <span class="step-detail muted">{plainText(step.detail)}</span>}
+    </span>
+    <Duration startedAt={step.startedAt} endedAt={step.endedAt} />
+  </li>
+);
+
+function Findings({ review, ...where }: { runId: string; phase: number; review: Review }) {
+  return (
+    <>
+      <GapLines {...where} mark={mark("check", "good", "Fixed")} gaps={review.fixed} />
+      {CHANGES.map(([change, changeMark]) => (
+        <GapLines key={change} {...where} mark={changeMark} gaps={review.gaps.filter((gap) => gap.change === change)} />
+      ))}
+    </>
+  );
+}
+
+function Assignment({ run, phase }: { run: Run; phase: Phase }) {
+  const before = run.phases.findLast((other) => other.review && other.index < phase.index);
+  const given = new Set(phase.gapIds);
+  const gaps = before?.review?.gaps.filter((gap) => given.has(gap.id)) ?? [];
+  const list = `given:${phase.index}`;
+  return (
+    before && <GapLines runId={run.id} phase={before.index} list={list} mark={mark("wrench", "neutral", "Given to fix")} gaps={gaps} />
+  );
+}
+
+/** `phase` is the review that holds the gaps. */
+function GapLines({ runId, phase, mark, gaps, list }: { runId: string; phase: number; mark: Mark; gaps: Gap[]; list?: string }) {
+  if (gaps.length === 0) return null;
+  const row = ({ id, description, location }: Gap) => (
+    <li key={id}>
+      <MarkIcon mark={mark} />
+      <span class="line-main">
+        {plainText(description)} {location && <LocationLink location={location} message={{ type: "open-gap", runId, phase, id }} />}
+      </span>
+    </li>
+  );
+  return (
+    <div>
+      <h3>
+        {mark.label} <span class="muted">{gaps.length}</span>
+      </h3>
+      <PagedList name={list ?? `${mark.label}:${phase}`} class="lines" first={8} items={gaps} row={row} />
+    </div>
+  );
+}

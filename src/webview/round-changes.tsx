@@ -1,0 +1,71 @@
+import { useState } from "preact/hooks";
+import type { Round } from "../gate/records";
+import { plainText } from "../report/format";
+import { focusOn } from "./focus";
+import { send } from "./host";
+import { mark, type Mark } from "./labels";
+import { Button } from "./parts/button";
+import { Icon } from "./parts/icon";
+import { PagedList } from "./parts/paged-list";
+import { Commit } from "./parts/text";
+
+type ChangedFile = Round["files"][number];
+
+const FILE_MARKS: Record<ChangedFile["status"], Mark> = {
+  added: mark("diff-added", "good", "Added"),
+  modified: mark("diff-modified", "warning", "Modified"),
+  deleted: mark("diff-removed", "bad", "Deleted"),
+};
+
+export function RoundChanges({ runId, phase, round, canRevert }: { runId: string; phase: number; round: Round; canRevert: boolean }) {
+  const [asking, setAsking] = useState(false);
+  const revertId = `revert-${phase}`;
+  const close = () => {
+    setAsking(false);
+    focusOn(revertId);
+  };
+  const revert = () => {
+    send({ type: "revert-round", runId, phase });
+    close();
+  };
+  const row = ({ path, status }: ChangedFile, file: number) => (
+    <li key={path}>
+      <Icon {...FILE_MARKS[status]} />
+      <Button look="link" message={{ type: "open-diff", runId, phase, file }}>
+        {plainText(path)}
+      </Button>
+    </li>
+  );
+  if (round.files.length === 0) return null;
+  return (
+    <>
+      <div>
+        <h3>
+          Changes <Commit sha={round.after} />
+        </h3>
+        <PagedList name={`files:${phase}`} class="lines" first={12} items={round.files} row={row} />
+      </div>
+      <div class="actions">
+        <Button icon="diff-multiple" message={{ type: "open-diff", runId, phase }}>
+          Open all changes
+        </Button>
+        {canRevert && (
+          <Button id={revertId} icon="discard" aria-expanded={asking} onClick={() => setAsking(!asking)}>
+            Revert this round…
+          </Button>
+        )}
+      </div>
+      {asking && canRevert && (
+        <div class="prompt" role="group" aria-label="Revert this round" onKeyDown={(event) => event.key === "Escape" && close()}>
+          <p>This adds a commit that undoes the round. The result is then outdated until you run the gate again.</p>
+          <div class="actions">
+            <Button look="primary" onClick={revert}>
+              Revert
+            </Button>
+            <Button onClick={close}>Cancel</Button>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import type { Outcome } from "../gate/outcome";
+import { isLive, type Run } from "../gate/run";
+import { PHASES } from "../gate/vocabulary";
+import { counted, formatTokens } from "../report/format";
+import { send } from "./host";
+import { AGENT_LABELS, POLICY_LABELS, ROLE_LABELS, RUN_MARKS, VERDICT_LABELS } from "./labels";
+import type { RunSummary } from "./messages";
+import { Button } from "./parts/button";
+import { MarkIcon } from "./parts/icon";
+import { PagedList } from "./parts/paged-list";
+import { Fact, Section } from "./parts/section";
+import { Code, Commit, Prose } from "./parts/text";
+import { Duration, Moment } from "./parts/time";
+
+export function RunDetails({ run, outcome }: { run: Run; outcome: Outcome }) {
+  const roles = PHASES.flatMap((phase) => (run.agents[phase] ? [{ name: ROLE_LABELS[phase], agent: run.agents[phase] }] : []));
+  const oneAgent = new Set(roles.map((role) => role.agent)).size === 1;
+  return (
+    <Section id="details" title="This run">
+      <dl class="facts">
+        {(oneAgent ? roles.slice(0, 1) : roles).map(({ name, agent }) => (
+          <Fact key={name} name={oneAgent ? "Agent" : name}>
+            {AGENT_LABELS[agent]}
+          </Fact>
+        ))}
+        <Fact name="Policy">{POLICY_LABELS[run.policy]}</Fact>
+        <Fact name="Budget">
+          {run.budget ? `${formatTokens(run.budget)} tokens` : "None"}
+          {run.budget && <progress aria-label="Token budget used" max={run.budget} value={outcome.tokens} />}
+        </Fact>
+        <Fact name="Started">
+          <Moment at={run.startedAt} />
+        </Fact>
+        <Fact name="Duration">
+          <Duration startedAt={run.startedAt} endedAt={isLive(run) ? undefined : run.updatedAt} />
+        </Fact>
+        {outcome.verdict && run.end && (
+          <Fact name="Verdict">
+            <span title={outcome.verdict}>{VERDICT_LABELS[outcome.verdict]}</span>
+          </Fact>
+        )}
+        {outcome.reason && (
+          <Fact name="Reason">
+            <Code text={outcome.reason} />
+          </Fact>
+        )}
+        {run.commentUrl && (
+          <Fact name="Report">
+            <Button look="link" message={{ type: "open-comment", runId: run.id }}>
+              Posted on the issue
+            </Button>
+          </Fact>
+        )}
+      </dl>
+    </Section>
+  );
+}
+
+export function NonGoals({ nonGoals }: { nonGoals: string[] }) {
+  if (nonGoals.length === 0) return null;
+  const row = (text: string) => (
+    <li>
+      <Prose text={text} />
+    </li>
+  );
+  return (
+    <Section id="non-goals" title="Non-Goals">
+      <PagedList name="non-goals" class="bullets" items={nonGoals} row={row} />
+    </Section>
+  );
+}
+
+export function History({ runs, shown }: { runs: RunSummary[]; shown: string }) {
+  if (runs.length < 2) return null;
+  const row = ({ id, state, label, startedAt, commit, openGaps }: RunSummary, index: number) => (
+    <li key={id}>
+      <button type="button" aria-current={id === shown} onClick={() => send({ type: "show-run", runId: index === 0 ? undefined : id })}>
+        <MarkIcon mark={RUN_MARKS[state]} />
+        <span>
+          {label}
+          {openGaps > 0 && <span class="muted"> · {counted(openGaps, "gap")}</span>}{" "}
+          <span class="history-when muted">
+            <Moment at={startedAt} /> · <Commit sha={commit} />
+          </span>
+        </span>
+      </button>
+    </li>
+  );
+  return (
+    <Section id="runs" title="Runs">
+      <PagedList name="runs" class="history" first={6} items={runs} row={row} />
+    </Section>
+  );
+}

@@ -1,0 +1,68 @@
+import { assess } from "../gate/assessment";
+import type { Outcome } from "../gate/outcome";
+import type { Phase, Run } from "../gate/run";
+import { counted, formatTokens, plainText } from "../report/format";
+import { AGENT_LABELS, mark, PHASE_LABELS, PROGRESS_MARKS, VERDICT_LABELS, type Mark } from "./labels";
+import { Disclosure } from "./parts/disclosure";
+import { Icon } from "./parts/icon";
+import { Section } from "./parts/section";
+import { Duration } from "./parts/time";
+import { PhaseDetail } from "./phase-detail";
+
+export function phaseTitle(run: Run, { phase, index }: Phase): string {
+  const ordinal = run.phases.filter((other) => other.phase === phase && other.index <= index).length;
+  return phase === "exec" ? PHASE_LABELS.exec : `${PHASE_LABELS[phase]} ${ordinal}`;
+}
+
+export const Timeline = ({ run, outcome, canRevert }: { run: Run; outcome: Outcome; canRevert: boolean }) => (
+  <Section id="timeline" title="Timeline" summary={limitsOf(run, outcome)}>
+    <ol class="rows boxed">
+      {run.phases.map((phase) => (
+        <Disclosure
+          key={phase.index}
+          name={`phase:${phase.index}`}
+          openByDefault={phase.state !== "done"}
+          head={<PhaseHead run={run} phase={phase} />}
+        >
+          <PhaseDetail run={run} phase={phase} canRevert={canRevert} />
+        </Disclosure>
+      ))}
+    </ol>
+  </Section>
+);
+
+function limitsOf({ maxIterations, budget }: Run, { passes, tokens }: Outcome): string {
+  const spent = `${formatTokens(tokens)}${budget ? ` of ${formatTokens(budget)}` : ""} tokens`;
+  return `${passes} of ${counted(maxIterations, "pass", "passes")} · ${spent}`;
+}
+
+function PhaseHead({ run, phase }: { run: Run; phase: Phase }) {
+  const result = resultOf(run, phase);
+  const worker = [phase.model ?? AGENT_LABELS[phase.agent], phase.effort].filter(Boolean).join(", ");
+  return (
+    <>
+      <Icon {...result.mark} />
+      <span class="head-main">
+        <strong>{phaseTitle(run, phase)}</strong> <span class="muted">{phase.phase}</span>{" "}
+        <span class="head-summary">{result.summary}</span>
+      </span>{" "}
+      <span class="head-figures muted">
+        <span>{plainText(worker)}</span> {phase.tokens > 0 && <span class="tokens">{formatTokens(phase.tokens)} tokens</span>}{" "}
+        <Duration startedAt={phase.startedAt} endedAt={phase.endedAt} />
+      </span>
+    </>
+  );
+}
+
+function resultOf(run: Run, { state, review, round, error }: Phase): { mark: Mark; summary: string } {
+  if (state === "running") return { mark: PROGRESS_MARKS.running, summary: "" };
+  if (state === "failed" && !error) return { mark: mark("circle-slash", "neutral", "Stopped"), summary: "Did not finish" };
+  if (state === "failed") return { mark: PROGRESS_MARKS.failed, summary: "Failed" };
+  if (!review) return { mark: PROGRESS_MARKS.done, summary: round ? `${counted(round.files.length, "file")} changed` : "No commit" };
+  // As the pass found it, before anybody accepted anything.
+  const { verdict, ready } = assess(review, run.policy, []);
+  return {
+    mark: ready ? PROGRESS_MARKS.done : mark("issues", "warning", "Done, with work left"),
+    summary: `${VERDICT_LABELS[verdict]}${review.gaps.length > 0 ? ` · ${counted(review.gaps.length, "gap")}` : ""}`,
+  };
+}

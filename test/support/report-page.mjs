@@ -1,0 +1,122 @@
+// The report panel's page alone in Chromium, under the panel's kind of CSP. The test plays the host's side of the messages.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import axe from "axe-core";
+import { execa } from "execa";
+import { chromium } from "playwright-core";
+import { PageMessage, summarizeRun } from "../../src/webview/messages.ts";
+import { ROOT } from "./cache.mjs";
+import { COMMITS, PREVIEW, RUNS, WORKTREE } from "./runs.mjs";
+import { ensureTool } from "./tools.mjs";
+
+/** The variables that the page uses, as VS Code 1.114 gives them to a webview under its default themes. */
+export const THEMES = JSON.parse(readFileSync(new URL("themes.json", import.meta.url), "utf8"));
+
+const ORIGIN = "http://panel.invalid";
+const HTML = `<!doctype html><html lang="en"><title>Report</title><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'nonce-n'; style-src ${ORIGIN}; font-src ${ORIGIN}">
+<link rel="stylesheet" href="webview.css"><div id="root"></div><script nonce="n" src="webview.js"></script>`;
+
+/** What the host would send for a `RunLog`. */
+export function stateOf(log, more) {
+  const run = log?.run;
+  const worktree = { ...WORKTREE, head: log?.head ?? COMMITS[0] };
+  return { issue: 712, title: PREVIEW.title, worktree, run, isLatest: true, runs: run ? [summarizeRun(run)] : [], ...more };
+}
+
+const earlier = () => RUNS.gapsRemain({ id: "run-0", startedAt: Date.now() - 86_400_000 });
+const history = () => [RUNS.ready(), earlier()].map((log) => summarizeRun(log.run));
+
+/** Every look that the page has. */
+export const STATES = {
+  ...Object.fromEntries(Object.entries(RUNS).map(([name, log]) => [name, () => stateOf(log())])),
+  ready: () => stateOf(RUNS.ready(), { runs: history() }),
+  earlier: () => stateOf(earlier(), { isLatest: false, runs: history() }),
+  outdated: () => stateOf(RUNS.ready(), { outdated: "commit", worktree: { ...WORKTREE, head: COMMITS[2] } }),
+  missing: () => stateOf(RUNS.needsHuman(), { worktree: { ...WORKTREE, head: COMMITS[0], missing: true } }),
+  noRun: () => stateOf(),
+  preview: () => stateOf(undefined, { preview: PREVIEW }),
+  previewStop: () => stateOf(undefined, { preview: { ...PREVIEW, stop: { reason: "DIRTY_WORKTREE", detail: "Changed: src/cart.js." } } }),
+};
+
+/** What axe finds in a page or a frame, as lines to read. */
+export async function accessibilityFaults(frame) {
+  if (!(await frame.evaluate(() => "axe" in window))) await frame.evaluate(axe.source);
+  const { violations } = await frame.evaluate(() => window.axe.run({ resultTypes: ["violations"], preload: false }));
+  return violations.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}
+
+export async function launchBrowser() {
+  await execa(process.execPath, ["esbuild.mjs", "webview"], { cwd: ROOT });
+  return chromium.launch({ executablePath: await ensureTool("chromium"), args: ["--disable-gpu"] });
+}
+
+export async function openReportPage(browser) {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 800 }, locale: "en-US" });
+  const errors = [];
+  page.setDefaultTimeout(10_000);
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (line) => line.type() === "error" && errors.push(line.text()));
+  await page.route("**", (route) => {
+    const { pathname } = new URL(route.request().url());
+    return route.fulfill(pathname === "/" ? { contentType: "text/html", body: HTML } : { path: join(ROOT, "dist", pathname) });
+  });
+  await page.addInitScript(() => {
+    window.sent = [];
+    window.acquireVsCodeApi = () => ({
+      postMessage: (message) => window.sent.push(JSON.stringify(message)),
+      getState: () => JSON.parse(sessionStorage.saved ?? "null") ?? undefined,
+      setState: (state) => (sessionStorage.saved = JSON.stringify(state)),
+    });
+  });
+
+  const panel = {
+    page,
+    errors,
+    /** Loads the page afresh, as the editor does when a hidden tab comes back. */
+    async load() {
+      await page.goto(ORIGIN);
+      await panel.theme("Dark Modern");
+      assert.deepEqual(await panel.sent(), [{ type: "ready" }]);
+    },
+    theme: (name) =>
+      page.evaluate(({ classes, variables }) => {
+        document.body.className = classes;
+        document.documentElement.removeAttribute("style");
+        for (const [key, value] of Object.entries(variables)) document.documentElement.style.setProperty(`--vscode-${key}`, value);
+      }, THEMES[name]),
+    /** Resolves once the page has painted, with the milliseconds that took. Like the editor, it parses the message from JSON. */
+    post: (message) =>
+      page.evaluate(async (json) => {
+        const started = performance.now();
+        dispatchEvent(new MessageEvent("message", { data: JSON.parse(json) }));
+        await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+        return performance.now() - started;
+      }, JSON.stringify(message)),
+    show: (state) => panel.post({ type: "state", state }),
+    /** The messages since the last call, each checked against the protocol. */
+    sent: async () => (await page.evaluate(() => window.sent.splice(0))).map((json) => PageMessage.parse(JSON.parse(json))),
+    saved: () => page.evaluate(() => window.acquireVsCodeApi().getState()),
+    button: (name, within = page) => within.getByRole("button", { name, exact: typeof name === "string" }),
+    section: (name) => page.getByRole("region", { name, exact: true }),
+    row: (id) => page.locator(`#row-${id}`),
+    focused: () => page.evaluate(() => document.activeElement.id || document.activeElement.ariaLabel || document.activeElement.innerText),
+  };
+  await panel.load();
+  return panel;
+}
+
+/** A fresh page for each test of the enclosing `describe`. An error in the page, or a breach of its CSP, fails the test. */
+export function useReportPage() {
+  const panel = {};
+  let browser;
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser?.close());
+  beforeEach(async () => Object.assign(panel, await openReportPage(browser)));
+  afterEach(async () => {
+    await panel.page.close();
+    assert.deepEqual(panel.errors, []);
+  });
+  return panel;
+}
