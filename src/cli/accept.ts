@@ -1,0 +1,35 @@
+// `sequant accept`.
+import { awaitsPerson } from "../gate/assessment";
+import { UserError } from "../gate/errors";
+import { outcomeOf } from "../gate/outcome";
+import { code, section, strong } from "../report/document";
+import { reportJson } from "../report/json";
+import { renderText } from "../report/render-text";
+import { toneOf } from "../report/report";
+import { decide, openProject, undoDecision } from "../workflow/index";
+import { paintFor, print, printJson } from "./output";
+import { readTarget } from "./target";
+
+export interface AcceptFlags {
+  reason?: string;
+  undo?: boolean;
+  worktree?: string;
+  json?: boolean;
+}
+
+export async function accept(issue: string, id: string, { reason = "", undo, worktree, json }: AcceptFlags): Promise<void> {
+  const target = readTarget(issue, worktree);
+  if (!undo && !reason.trim()) throw new UserError('Say why, with --reason "...". The report shows it with your name.');
+  const project = await openProject(process.cwd());
+  const run = await (undo ? undoDecision(project, target, id) : decide(project, target, id, reason));
+  if (json) return printJson(reportJson(run));
+
+  const outcome = outcomeOf(run);
+  const done = undo ? "Took back the decision on" : /^AC/i.test(id) ? "Confirmed" : "Accepted";
+  const open = [
+    ...outcome.gaps.filter((gap) => gap.blocking).map((gap) => ({ line: [code(gap.id), gap.description] })),
+    ...outcome.criteria.filter(awaitsPerson).map((criterion) => ({ line: [code(criterion.id), criterion.text] })),
+  ];
+  const headline = { paragraph: [`${done} ${id}.`, strong(`#${run.number}: ${outcome.headline}.`, toneOf(outcome))] };
+  print(renderText([headline, ...section("Still in the way", open), { paragraph: [outcome.advice] }], paintFor(process.stdout)));
+}

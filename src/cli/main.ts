@@ -1,0 +1,31 @@
+import { CommanderError } from "commander";
+import { messageOf, NoAgentError, UserError } from "../gate/errors";
+import { HARD_ERROR, printError, printJson, surviveClosedOutput } from "./output";
+import { createProgram } from "./program";
+
+const OFFER_BUILTIN = "Or add `--agent builtin`, which needs no model: it runs the checks and judges criteria by the tests that name them.";
+
+function explain(error: unknown): string {
+  if (error instanceof NoAgentError) return `${error.message} ${OFFER_BUILTIN}`;
+  if (!(error instanceof CommanderError)) return messageOf(error);
+  const problem = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "").replace(/\s*\n/g, " ");
+  return `${problem.replace(/\.$/, "")}. See \`sequant --help\`.`;
+}
+
+async function main(args: string[]): Promise<void> {
+  surviveClosedOutput();
+  try {
+    await createProgram().parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    // A signal has set its own code already.
+    process.exitCode ??= HARD_ERROR;
+    // Read from the arguments themselves, since they may be what failed to parse.
+    if (args.includes("--json")) printJson({ error: explain(error) });
+    printError(`error: ${explain(error)}`);
+    const isUnexpected = error instanceof Error && !(error instanceof UserError || error instanceof CommanderError);
+    if (isUnexpected && args.some((arg) => arg === "-v" || arg === "--verbose")) printError(error.stack ?? "");
+  }
+}
+
+void main(process.argv.slice(2));
