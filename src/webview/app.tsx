@@ -1,5 +1,5 @@
-import { useLayoutEffect, useState } from "preact/hooks";
-import { jumpTo, rowId } from "./focus";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { focusOn, jumpTo, rowId } from "./focus";
 import { Header } from "./header";
 import { listen, readView, savePanel, saveView, send, subjectOf } from "./host";
 import type { PanelState } from "./messages";
@@ -11,6 +11,7 @@ import { NoRunPage } from "./no-run-page";
 export function App() {
   const [state, setState] = useState<PanelState>();
   const [revealed, setRevealed] = useState<Revealed>();
+  const hasShown = useRef(false);
   const subject = state && subjectOf(state);
 
   useLayoutEffect(() => {
@@ -29,7 +30,11 @@ export function App() {
   }, []);
 
   useLayoutEffect(() => {
-    if (subject) scrollTo(0, readView<number>("scroll") ?? 0);
+    if (!subject) return;
+    scrollTo(0, readView<number>("scroll") ?? 0);
+    // The button that asked for this page went with the last one.
+    if (hasShown.current && document.hasFocus() && document.activeElement === document.body) focusOn("headline");
+    hasShown.current = true;
   }, [subject]);
 
   if (!state) return null;

@@ -30,6 +30,9 @@ export const PROGRESS_MARKS: Record<Timed["state"], Mark> = {
   failed: mark("close", "bad", "Failed"),
 };
 
+/** Cut short by a cancel, a limit or a crash, which is no fault of its own. */
+export const STOPPED = mark("circle-slash", "neutral", "Stopped");
+
 export const CRITERION_MARKS: Record<CriterionStatus, Mark> = {
   MET: mark("pass", "good", "Met"),
   PARTIALLY_MET: mark("color-mode", "bad", "Partly met"),
@@ -83,7 +86,7 @@ export const STEP_LABELS: Record<StepName, string> = {
   checks: "Run the checks",
   trial: "Try the new tests on the base",
   audit: "Look for weakened tests",
-  review: "Review the change",
+  review: "Review",
   "follow-up": "Follow-up: what was missed?",
   "fix-commands": "Run the checks' fix commands",
   edit: "Edit the code",

@@ -6,5 +6,4 @@ import "./styles/lists.css";
 import { render } from "preact";
 import { App } from "./app";
 
-const root = document.getElementById("root");
-if (root) render(<App />, root);
+render(<App />, document.getElementById("root") ?? document.body);

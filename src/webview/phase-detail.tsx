@@ -3,7 +3,7 @@ import type { Gap, Review } from "../gate/records";
 import type { Phase, Run, Step } from "../gate/run";
 import { plainText } from "../report/format";
 import { LocationLink } from "./evidence";
-import { AGENT_LABELS, CHECK_MARKS, mark, PROGRESS_MARKS, STEP_LABELS, type Mark } from "./labels";
+import { CHECK_MARKS, mark, PROGRESS_MARKS, STEP_LABELS, STOPPED, type Mark } from "./labels";
 import { Icon, MarkIcon } from "./parts/icon";
 import { PagedList } from "./parts/paged-list";
 import { Notice } from "./parts/section";
@@ -20,10 +20,6 @@ const CHANGES: [Gap["change"], Mark][] = [
 export function PhaseDetail({ run, phase, canRevert }: { run: Run; phase: Phase; canRevert: boolean }) {
   return (
     <>
-      {phase.error && <Failure phase={phase} error={phase.error} />}
-      <p class="muted">
-        {AGENT_LABELS[phase.agent]} · {phase.phase === "qa" ? "at" : "from"} <Commit sha={phase.commit} />
-      </p>
       {phase.steps.length > 0 && (
         <ol class="lines">
           {phase.steps.map((step) => (
@@ -32,6 +28,7 @@ export function PhaseDetail({ run, phase, canRevert }: { run: Run; phase: Phase;
         </ol>
       )}
       {phase.activity && <p class="activity muted">{plainText(phase.activity)}</p>}
+      {phase.error && <Failure phase={phase} error={phase.error} />}
       {phase.review && <Findings runId={run.id} phase={phase.index} review={phase.review} />}
       {phase.gapIds && <Assignment run={run} phase={phase} />}
       {phase.round && (
@@ -46,7 +43,7 @@ function Failure({ phase: { stdoutTail, stderrTail, sessionId }, error }: { phas
     text?.trim() && (
       <div>
         <h3>{label}</h3>
-        <Output text={text} label={label} />
+        <Output text={text} label={label} fromEnd />
       </div>
     );
   return (
@@ -65,11 +62,14 @@ function Failure({ phase: { stdoutTail, stderrTail, sessionId }, error }: { phas
   );
 }
 
+const wasCutShort = (step: Step, phase: Phase) =>
+  step.state === "failed" && phase.state === "failed" && !phase.error && step.endedAt === phase.endedAt;
+
 const StepLine = ({ step, phase }: { step: Step; phase: Phase }) => (
   <li>
-    <Icon {...PROGRESS_MARKS[step.state]} />
+    <Icon {...(wasCutShort(step, phase) ? STOPPED : PROGRESS_MARKS[step.state])} />
     <span class="line-main">
-      {STEP_LABELS[step.name]}
+      {STEP_LABELS[step.name]} {step.name === "review" && <Commit sha={phase.commit} />}
       {step.name === "checks" &&
         phase.checks.map((check) => (
           <span key={check.name} class="inline-check muted">

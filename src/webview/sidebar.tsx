@@ -79,7 +79,7 @@ export function History({ runs, shown }: { runs: RunSummary[]; shown: string }) 
         <span>
           {label}
           {openGaps > 0 && <span class="muted"> · {counted(openGaps, "gap")}</span>}{" "}
-          <span class="history-when muted">
+          <span class="subline muted">
             <Moment at={startedAt} /> · <Commit sha={commit} />
           </span>
         </span>

@@ -2,7 +2,7 @@ import { assess } from "../gate/assessment";
 import type { Outcome } from "../gate/outcome";
 import type { Phase, Run } from "../gate/run";
 import { counted, formatTokens, plainText } from "../report/format";
-import { AGENT_LABELS, mark, PHASE_LABELS, PROGRESS_MARKS, VERDICT_LABELS, type Mark } from "./labels";
+import { AGENT_LABELS, mark, PHASE_LABELS, PROGRESS_MARKS, STOPPED, VERDICT_LABELS, type Mark } from "./labels";
 import { Disclosure } from "./parts/disclosure";
 import { Icon } from "./parts/icon";
 import { Section } from "./parts/section";
@@ -38,16 +38,16 @@ function limitsOf({ maxIterations, budget }: Run, { passes, tokens }: Outcome): 
 
 function PhaseHead({ run, phase }: { run: Run; phase: Phase }) {
   const result = resultOf(run, phase);
-  const worker = [phase.model ?? AGENT_LABELS[phase.agent], phase.effort].filter(Boolean).join(", ");
+  const { agent, model, effort, tokens } = phase;
+  const facts = [phase.phase, AGENT_LABELS[agent], model, effort && `${effort} effort`, tokens > 0 && `${formatTokens(tokens)} tokens`];
   return (
     <>
       <Icon {...result.mark} />
       <span class="head-main">
-        <strong>{phaseTitle(run, phase)}</strong> <span class="muted">{phase.phase}</span>{" "}
-        <span class="head-summary">{result.summary}</span>
+        <strong>{phaseTitle(run, phase)}</strong> {result.summary}{" "}
+        <span class="subline muted">{plainText(facts.filter(Boolean).join(" · "))}</span>
       </span>{" "}
       <span class="head-figures muted">
-        <span>{plainText(worker)}</span> {phase.tokens > 0 && <span class="tokens">{formatTokens(phase.tokens)} tokens</span>}{" "}
         <Duration startedAt={phase.startedAt} endedAt={phase.endedAt} />
       </span>
     </>
@@ -56,7 +56,7 @@ function PhaseHead({ run, phase }: { run: Run; phase: Phase }) {
 
 function resultOf(run: Run, { state, review, round, error }: Phase): { mark: Mark; summary: string } {
   if (state === "running") return { mark: PROGRESS_MARKS.running, summary: "" };
-  if (state === "failed" && !error) return { mark: mark("circle-slash", "neutral", "Stopped"), summary: "Did not finish" };
+  if (state === "failed" && !error) return { mark: STOPPED, summary: "Did not finish" };
   if (state === "failed") return { mark: PROGRESS_MARKS.failed, summary: "Failed" };
   if (!review) return { mark: PROGRESS_MARKS.done, summary: round ? `${counted(round.files.length, "file")} changed` : "No commit" };
   // As the pass found it, before anybody accepted anything.

@@ -4,7 +4,7 @@ import type { Outcome } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import { mergeCommand } from "../report/merge-command";
 import { jumpTo } from "./focus";
-import { mark, RUN_MARKS, type Mark } from "./labels";
+import { mark, RUN_MARKS, STOPPED, type Mark } from "./labels";
 import type { PanelState } from "./messages";
 import { Banner } from "./parts/banner";
 import { Button, CopyButton } from "./parts/button";
@@ -75,7 +75,7 @@ function headline({ run, outcome }: Props): Mark {
   const current = run.phases.findLast((phase) => phase.state === "running");
   if (outcome.state === "running" && current) return { ...RUN_MARKS.running, label: `${label}: ${phaseTitle(run, current).toLowerCase()}` };
   if (outcome.reason === "NEEDS_HUMAN") return mark("person", "warning", label);
-  if (outcome.reason === "CANCELLED") return mark("circle-slash", "neutral", label);
+  if (outcome.reason === "CANCELLED") return { ...STOPPED, label };
   return { ...RUN_MARKS[outcome.state], label };
 }
 
@@ -102,7 +102,7 @@ function NextStep({ state, run, outcome }: Props) {
   if (!running && (!canStart(state) || (outcome.ready && !state.outdated))) return null;
   const waiting = outcome.gaps.some((gap) => gap.blocking) ? "gaps" : outcome.criteria.some(awaitsPerson) && "criteria";
   const toDecide = reason === "NEEDS_HUMAN" && waiting;
-  // Run, Retry and Stop take turns in one place, so the keyboard's focus stays there.
+
   return (
     <div class="actions">
       {toDecide && (
@@ -117,6 +117,10 @@ function NextStep({ state, run, outcome }: Props) {
       ) : reason === "EXEC_FAILED" || reason === "NO_VERDICT" ? (
         <Button look="primary" icon="refresh" message={{ type: "retry", runId: run.id }}>
           Retry
+        </Button>
+      ) : reason === "TOKEN_BUDGET" || reason === "TIMEOUT" ? (
+        <Button look="primary" icon="settings" message={{ type: "run-with-options" }}>
+          Run with other limits…
         </Button>
       ) : (
         <Button look={toDecide ? "secondary" : "primary"} icon="play" message={{ type: "run" }}>

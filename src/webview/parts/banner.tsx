@@ -7,7 +7,9 @@ export const Banner = ({ mark, children }: { mark: Mark; children: ComponentChil
   <section class={`banner ${mark.tone}`} aria-label="Result">
     <MarkIcon mark={mark} />
     <div class="banner-body">
-      <h2 aria-live="polite">{mark.label}</h2>
+      <h2 id="headline" tabIndex={-1} aria-live="polite">
+        {mark.label}
+      </h2>
       {children}
     </div>
   </section>

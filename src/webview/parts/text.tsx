@@ -25,9 +25,11 @@ export function Prose({ text, muted }: { text: string; muted?: boolean }) {
   );
 }
 
+const scrollToEnd = (element: HTMLElement | null) => void element?.scrollTo(0, element.scrollHeight);
+
 /** A program's output. It scrolls, so the keyboard must be able to reach it. */
-export const Output = ({ text, label }: { text: string; label: string }) => (
-  <pre class="output" tabIndex={0} role="group" aria-label={label}>
+export const Output = ({ text, label, fromEnd }: { text: string; label: string; fromEnd?: boolean }) => (
+  <pre class="output" tabIndex={0} role="group" aria-label={label} ref={fromEnd ? scrollToEnd : undefined}>
     {plainText(text).trimEnd()}
   </pre>
 );
