@@ -9,7 +9,9 @@ const FIX_AND_NUMBER = new RegExp(String.raw`(?:^|/)(?:fix|bug|bugfix|hotfix|fea
 const DATE = /^(?:19|20)\d\d[-_/](?:0\d|1[0-2]|q[1-4]|h[12])(?![a-z\d])|^\d\d?[-_/]\d\d?[-_/](?:19|20)\d\d/i;
 const VERSION = /^\d\d?(?:[-_]\d+)+(?:[-_]x)?$/;
 
-export function issueOfBranch(branch: string): number | undefined {
+/** `link` is the branch's `sequantIssue` in git's configuration, which outranks its name. */
+export function issueOfBranch(branch: string, link = ""): number | undefined {
+  if (/^#?[1-9]\d*$/.test(link)) return Number(link.replace("#", ""));
   if (NEVER_AN_ISSUE.test(branch)) return undefined;
   const [, opening, rest] = OPENS_SEGMENT.exec(branch) ?? [];
   const leading = DATE.test(`${opening}${rest}`) || VERSION.test(`${opening}${rest}`) ? undefined : opening;

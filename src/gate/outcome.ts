@@ -50,7 +50,7 @@ export function outcomeOf(run: Run): Outcome {
     tokens: tokensUsed(run),
     criteria: assessment?.criteria ?? [],
     inferred: review?.inferred ?? false,
-    checks: (passes.findLast((phase) => phase.review) ?? passes.at(-1))?.checks ?? [],
+    checks: (run.phases.findLast((phase) => phase.review) ?? passes.at(-1))?.checks ?? [],
     gaps: assessment?.gaps ?? [],
     autoFixed: review ? autoFixedGaps(run, review) : [],
     refused: [...new Set(run.phases.flatMap((phase) => phase.refused))],

@@ -24,7 +24,7 @@ const SKIP = new RegExp(
 );
 const SUPPRESSION =
   /eslint-disable|oxlint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|#\s?(?:noqa|type: ?ignore|pylint: ?disable)|\/\/\s?nolint|#!?\[allow\(/g;
-const TEST_CASE = /^[ \t]*(?:(?:it|test)(?:\.\w+)?\(|(?:async )?def test|func Test|#\[(?:\w+::)?test\]|@Test\b)/gm;
+export const TEST_CASE = /^[ \t]*(?:(?:it|test)(?:\.\w+)?\(|(?:async )?def test|func Test|#\[(?:\w+::)?test\]|@Test\b)/gm;
 const INLINE_TEST = /^[ \t]*(?:#\[(?:\w+::)?test\]|assert(?:_eq|_ne)?!\(.*|>>> .*)/gm;
 const IMPORT_LINE = /^\s*(?:import\b|from \S+ import\b|use [\w:]+|(?:const|let|var) .*= require\()/;
 const CANNOT_FAIL = /^\s*(?:(?:echo|printf)\b[^&|;]*|true|:|exit 0|node -e ["']{2})?\s*$|(?:\|\||;)\s*(?:true|:|exit 0)\s*$/;

@@ -43,7 +43,7 @@ export interface RunningProcess {
 /** These would point git, in any child, at the repository of whoever started the gate from a hook. */
 const REPOSITORY_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_COMMON_DIR: undefined };
 const KEPT_OUTPUT_CHARS = 32_000_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 let ownStart: Promise<number | undefined> | undefined;
 

@@ -1,0 +1,41 @@
+export const CHECK_KINDS = ["build", "typecheck", "lint", "test"] as const;
+export type CheckKind = (typeof CHECK_KINDS)[number];
+
+export interface Command {
+  name: string;
+  /** A command line for the shell, run at the worktree's root. */
+  command: string;
+  timeoutSeconds?: number;
+}
+
+export interface Check extends Command {
+  kind: CheckKind;
+  /** A command that mends what this check finds, such as a formatter. */
+  fix?: string;
+  /** Where it writes a JUnit XML report. */
+  junit?: string;
+  /** The command that runs only these test files, where the runner allows it. */
+  only?: (tests: readonly string[]) => string | undefined;
+}
+
+export interface Toolchain {
+  /** Installs what is missing. Empty if nothing is. */
+  setup: Command[];
+  checks: Check[];
+}
+
+/** Safe between double quotes in any shell, and never taken for an option. */
+export const isQuotable = (path: string): boolean => /^(?!-)[\p{L}\p{M}\p{N}_./ @+,=-]+$/u.test(path);
+
+export const quoted = (path: string): string => (path.includes(" ") ? `"${path}"` : path);
+
+export const withPaths = (command: string, paths: readonly string[]): string | undefined =>
+  paths.length > 0 && paths.length <= 100 && paths.every(isQuotable) ? [command, ...paths.map(quoted)].join(" ") : undefined;
+
+/** For a configured check that does not say. */
+export function guessKind(words: string): CheckKind {
+  if (/test|spec\b|jest|mocha/i.test(words)) return "test";
+  if (/lint|format|\bfmt|prettier|ruff|clippy|\bvet\b/i.test(words)) return "lint";
+  if (/type-?check|\btsc\b|mypy|pyright/i.test(words)) return "typecheck";
+  return /build|compile/i.test(words) ? "build" : "test";
+}

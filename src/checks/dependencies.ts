@@ -1,0 +1,46 @@
+// Lends a worktree's installed dependencies to a scratch copy, which is far quicker than installing them again.
+import { mkdir, readdir, readlink, symlink } from "node:fs/promises";
+import path from "node:path";
+import { baseName, folderOf } from "../gate/file-kinds";
+import { exists, unlessMissing } from "../system/files";
+import { relativeInside } from "../system/paths";
+
+/** Tools write to these, and the worktree must not be disturbed. */
+const CACHES = /^\.(?:cache|vite|vite-temp|vitest|tmp)$/;
+
+export async function lendDependencies(worktree: string, scratch: string, tracked: Iterable<string>): Promise<void> {
+  const projects = new Set([
+    "",
+    ...[...tracked].filter((file) => /^(?:package\.json|pyproject\.toml|requirements\.txt)$/.test(baseName(file))).map(folderOf),
+  ]);
+
+  /** Entry by entry: a workspace's link to one of its own packages must lead to the scratch copy's code, not the worktree's. */
+  async function mirror(folder: string): Promise<void> {
+    const entries = await readdir(path.join(worktree, folder), { withFileTypes: true }).catch(unlessMissing);
+    if (!entries || (await exists(path.join(scratch, folder)))) return;
+    await mkdir(path.join(scratch, folder), { recursive: true });
+    const lendEntry = async (entry: (typeof entries)[number]) => {
+      const name = path.join(folder, entry.name);
+      if (entry.name.startsWith("@") && entry.isDirectory()) return mirror(name);
+      const source = path.join(worktree, name);
+      const inside = entry.isSymbolicLink()
+        ? relativeInside(worktree, path.resolve(path.dirname(source), await readlink(source)))
+        : undefined;
+      await symlink(inside === undefined ? source : path.join(scratch, inside), path.join(scratch, name), "junction");
+    };
+    await Promise.all(entries.filter((entry) => !CACHES.test(entry.name) && !entry.isFile()).map(lendEntry));
+  }
+
+  async function link(name: string): Promise<void> {
+    const [source, target] = [path.join(worktree, name), path.join(scratch, name)];
+    if ((await exists(source)) && (await exists(path.dirname(target))) && !(await exists(target)))
+      await symlink(source, target, "junction");
+  }
+
+  await Promise.all(
+    [...projects].flatMap((folder) => [
+      mirror(path.join(folder, "node_modules")),
+      ...[".venv", "venv"].map((name) => link(path.join(folder, name))),
+    ]),
+  );
+}

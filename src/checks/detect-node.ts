@@ -1,0 +1,68 @@
+import { lstat } from "node:fs/promises";
+import path from "node:path";
+import * as z from "zod/mini";
+import { CHECK_SCRIPTS, readManifest } from "../gate/tampering";
+import { exists, readText, unlessMissing } from "../system/files";
+import { withPaths, type Check, type Toolchain } from "./check";
+
+const LOCKFILES = {
+  "pnpm-lock.yaml": "pnpm",
+  "yarn.lock": "yarn",
+  "bun.lock": "bun",
+  "bun.lockb": "bun",
+  "package-lock.json": "npm",
+  "npm-shrinkwrap.json": "npm",
+};
+
+/** A script that is one known runner with nothing but flags can be given files. */
+const PLAIN_RUNNER = /^(?:(?:node|tsx)(?: --[\w-]+(?:=[\w./-]+)?)* --test|jest|vitest(?: run)?|mocha|ava)(?: --[\w-]+(?:=[\w./-]+)?)*$/;
+
+const names = z.catch(z.record(z.string(), z.unknown()), {});
+const Needs = z.object({
+  dependencies: names,
+  devDependencies: names,
+  workspaces: z.optional(z.unknown()),
+  packageManager: z.catch(z.string(), ""),
+});
+
+export async function detectNode(folder: string): Promise<Toolchain | undefined> {
+  const text = await readText(path.join(folder, "package.json"));
+  if (text === undefined) return undefined;
+  // A manifest that cannot be read is not "no checks": `npm test` fails, and says why.
+  const manifest = readManifest(text) ?? { scripts: { test: "unreadable" } };
+  const { scripts = {} } = manifest;
+  const needs = Needs.parse(manifest);
+  const has = (name: string) => exists(path.join(folder, name));
+
+  const locks = await Promise.all(Object.entries(LOCKFILES).map(async ([file, manager]) => ((await has(file)) ? [manager] : [])));
+  const manager = /^(npm|pnpm|yarn|bun)@/.exec(needs.packageManager)?.[1] ?? locks.flat()[0] ?? "npm";
+  const checks = Object.entries(CHECK_SCRIPTS).flatMap(([script, kind]): Check[] => {
+    const body = scripts[script];
+    if (body === undefined || body.includes("no test specified")) return [];
+    const command = script === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${script}`;
+    // Node's own runner needs nothing that the package manager would add, and starts sooner without it.
+    const runner = body.startsWith("node ") && !scripts.pretest ? body : `${command}${manager === "npm" ? " --" : ""}`;
+    const only = (tests: readonly string[]) =>
+      withPaths(
+        runner,
+        tests.filter((test) => /\.[cm]?[jt]sx?$/.test(test)),
+      );
+    return [{ name: kind, kind, command, only: kind === "test" && PLAIN_RUNNER.test(body) ? only : undefined }];
+  });
+
+  const wanted = Object.keys({ ...needs.dependencies, ...needs.devDependencies }).map((name) => `node_modules/${name}`);
+  if (needs.workspaces || (await has("pnpm-workspace.yaml"))) wanted.push("node_modules");
+  const installed = (await Promise.all(wanted.map(has))).every(Boolean) || (await has(".pnp.cjs"));
+  // Installing through a link would empty some other checkout's node_modules.
+  const borrowed = (await lstat(path.join(folder, "node_modules")).catch(unlessMissing))?.isSymbolicLink();
+  if (installed || borrowed) return { checks, setup: [] };
+  const modernYarn = (await has(".yarnrc.yml")) || /^yarn@[2-9]/.test(needs.packageManager);
+  return { checks, setup: [{ name: "install", command: installCommand(manager, locks.flat().includes(manager), modernYarn) }] };
+}
+
+/** Never writes a lockfile. */
+function installCommand(manager: string, locked: boolean, modernYarn: boolean): string {
+  if (manager === "npm") return `${locked ? "npm ci" : "npm install --no-package-lock"} --include=dev --no-audit --no-fund`;
+  if (manager === "yarn" && modernYarn) return "yarn install --immutable";
+  return `${manager} install ${locked ? "--frozen-lockfile" : manager === "bun" ? "--no-save" : "--no-lockfile"}`;
+}

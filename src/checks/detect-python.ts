@@ -1,0 +1,70 @@
+import { readdir } from "node:fs/promises";
+import path from "node:path";
+import { exists, readText } from "../system/files";
+import { runProcess } from "../system/process";
+import { findProgram } from "../system/programs";
+import { withPaths, type Toolchain } from "./check";
+
+const PYTEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_test|conftest)\.py$|^\.?pytest\.ini$/;
+const MANIFESTS = ["pyproject.toml", "setup.cfg", "tox.ini"];
+const REQUIREMENTS = /^(?:(?:dev|test)[-_])?requirements(?:[-_](?:dev|tests?))?\.txt$/;
+
+export const pythonIn = (environment: string, platform = process.platform): string =>
+  platform === "win32" ? `${environment}\\Scripts\\python.exe` : `${environment}/bin/python`;
+
+/** `files` are the tracked files under `folder`, relative to it. */
+export async function detectPython(folder: string, files: readonly string[]): Promise<Toolchain | undefined> {
+  const present = await readdir(folder);
+  const manifests = await Promise.all(MANIFESTS.filter((name) => present.includes(name)).map((name) => readText(path.join(folder, name))));
+  const requirements = present.filter((name) => REQUIREMENTS.test(name));
+  // A stray test file deep inside another language's project does not make it a Python one.
+  const isPythonProject = manifests.length > 0 || requirements.length > 0 || present.includes("setup.py");
+  const hasTests = files.some((file) => PYTEST_FILE.test(file) && (isPythonProject || /^(?:tests?\/|[^/]*$)/.test(file)));
+  if (!hasTests && !manifests.some((text) => /^\[(?:tool[.:])?pytest/m.test(text ?? ""))) return undefined;
+
+  const { install, pytest } = await findRunner(folder, present, requirements);
+  const command = `${pytest} -q -p no:cacheprovider`;
+  const only = (tests: readonly string[]) =>
+    withPaths(
+      command,
+      tests.filter((test) => test.endsWith(".py")),
+    );
+  return { setup: install ? [{ name: "install", command: install }] : [], checks: [{ name: "pytest", kind: "test", command, only }] };
+}
+
+async function findRunner(folder: string, present: string[], requirements: string[]): Promise<{ install?: string; pytest: string }> {
+  for (const environment of [".venv", "venv"]) {
+    if (await exists(path.join(folder, pythonIn(environment)))) return { pytest: `${pythonIn(environment)} -m pytest` };
+  }
+  const pytest = `${pythonIn(".venv")} -m pytest`;
+  if (present.includes("uv.lock")) return { install: "uv sync --frozen --all-extras", pytest };
+  if (present.includes("poetry.lock")) return { install: "poetry install --no-interaction", pytest: "poetry run pytest" };
+
+  const python = process.platform === "win32" ? "python" : "python3";
+  const wanted = requirements.flatMap((file) => ["-r", file]);
+  if (wanted.length > 0 && !(await alreadyInstalled(python, wanted, folder))) {
+    // Before Python 3.13, `venv` does not hide its folder from git.
+    const hide = `${python} -c "print('*', file=open('.venv/.gitignore', 'w'))"`;
+    const fill = `${pythonIn(".venv")} -m pip install -q ${wanted.join(" ")} pytest`;
+    return { install: [`${python} -m venv --system-site-packages .venv`, hide, fill].join(" && "), pytest };
+  }
+  return { pytest: (await findProgram("pytest")) ? "pytest" : `${python} -m pytest` };
+}
+
+/** Asks pip, offline and without building anything. */
+async function alreadyInstalled(python: string, wanted: string[], cwd: string): Promise<boolean> {
+  const command = [
+    python,
+    "-m",
+    "pip",
+    "install",
+    "--dry-run",
+    "--no-index",
+    "--only-binary=:all:",
+    "--disable-pip-version-check",
+    ...wanted,
+  ] as const;
+  const env = { PIP_BREAK_SYSTEM_PACKAGES: "1", PIP_FIND_LINKS: undefined };
+  const { exitCode, stdout } = await runProcess({ command, cwd, env, timeoutMs: 30_000 });
+  return exitCode === 0 && !stdout.includes("Would install");
+}

@@ -1,0 +1,81 @@
+import { simpleGit, type SimpleGit } from "simple-git";
+import { messageOf, UserError } from "../gate/errors";
+import { runProcess, type Launch } from "../system/process";
+
+export class GitError extends Error {}
+
+/** simple-git drops git's variables unless they are named, and these are how CI and containers configure it. */
+const USERS_CONFIGURATION = /^GIT_(?:CONFIG_(?!PARAMETERS)|EXEC_PATH|CEILING_DIRECTORIES)/;
+
+type ActOptions = Pick<Launch, "env" | "timeoutMs"> & { input?: string };
+
+/** Git in one folder. Questions go through simple-git. Actions may run hooks or reach the network, so they must be killable. */
+export class Git {
+  private client?: SimpleGit;
+
+  constructor(
+    readonly folder: string,
+    readonly signal?: AbortSignal,
+  ) {}
+
+  /** simple-git waits 50 ms after a command that prints nothing, so hot paths ask questions that always have an answer. */
+  async ask(...args: string[]): Promise<string> {
+    this.signal?.throwIfAborted();
+    try {
+      this.client ??= simpleGit({
+        baseDir: this.folder,
+        allowEnvironment: Object.keys(process.env).filter((name) => USERS_CONFIGURATION.test(name)),
+        // The default gives up on output 50 ms after the exit, which truncates it on a busy machine.
+        completion: { onClose: true, onExit: false },
+        errors: (error, { exitCode, stdErr }) => (exitCode === 0 ? undefined : (error ?? Buffer.concat([...stdErr, Buffer.from("\n")]))),
+      });
+      return await this.client.raw(args);
+    } catch (error) {
+      const said = messageOf(error).trim();
+      if (/spawn git ENOENT/.test(said)) throw new UserError("`git` is not on PATH. Install git 2.38 or later.");
+      throw new GitError(`git ${commandOf(args)} failed: ${said}`);
+    }
+  }
+
+  async askLine(...args: string[]): Promise<string> {
+    return (await this.ask(...args)).replace(/\r?\n$/, "");
+  }
+
+  /** For questions that git answers with "no" by failing. */
+  async tryAsk(...args: string[]): Promise<string | undefined> {
+    return this.askLine(...args).catch(unlessGitRefused);
+  }
+
+  attempt(args: string[], options: ActOptions = {}) {
+    return runProcess({ command: ["git", ...args], cwd: this.folder, signal: this.signal, spareDaemons: true, ...options });
+  }
+
+  async act(args: string[], options: ActOptions = {}): Promise<string> {
+    const { exitCode, stdout, stderr, startError } = await this.attempt(args, options);
+    if (exitCode !== 0) throw new GitError(`git ${commandOf(args)} failed: ${startError ?? `${stdout}${stderr}`.trim().slice(-2000)}`);
+    return stdout;
+  }
+
+  /** Paths go on standard input, and literally: there may be thousands, with any characters. */
+  actOn(paths: readonly string[], args: string[]): Promise<string> {
+    return this.act(["--literal-pathspecs", ...args, "--pathspec-from-file=-", "--pathspec-file-nul"], { input: paths.join("\0") });
+  }
+
+  /** Undefined if the commit has no such file. */
+  fileAt(commit: string, path: string): Promise<string | undefined> {
+    return this.ask("cat-file", "blob", `${commit}:${path}`).then((text) => text.replace(/^\uFEFF/, ""), unlessGitRefused);
+  }
+
+  async isAncestor(ancestor: string, commit: string): Promise<boolean> {
+    return ancestor === commit || (await this.tryAsk("merge-base", ancestor, commit)) === ancestor;
+  }
+}
+
+export function unlessGitRefused(error: unknown): undefined {
+  if (error instanceof GitError) return undefined;
+  throw error;
+}
+
+export const splitNul = (output: string): string[] => output.split("\0").filter(Boolean);
+
+const commandOf = (args: readonly string[]): string => args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "";

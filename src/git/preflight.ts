@@ -1,0 +1,72 @@
+// What git alone can say about a branch, before any token is spent.
+import { Stop } from "../gate/errors";
+import { counted, listed } from "../gate/words";
+import type { Base } from "./base";
+import { changedFiles, type ChangedFile } from "./diff";
+import { splitNul, type Git } from "./git";
+import type { WorktreeState } from "./worktree-state";
+
+export const MOST_CHANGED_FILES = 10_000;
+
+export interface Preflight {
+  stop?: Stop;
+  notes: string[];
+  tree: string;
+  files: ChangedFile[];
+}
+
+export async function preflight(git: Git, state: WorktreeState, base: Base, mergeBase: string, staleAfter: number): Promise<Preflight> {
+  const [tree = "", baseTree] = (await git.ask("rev-parse", `${state.head}^{tree}`, `${mergeBase}^{tree}`)).split(/\r?\n/);
+  const found = (stop: Stop | undefined, files: ChangedFile[] = [], notes: string[] = []) => ({ stop, notes, tree, files });
+
+  if (tree === baseTree && !state.operation) {
+    const uncommitted = [...state.changed, ...state.untracked];
+    if (uncommitted.length > 0) return found(new Stop("UNCOMMITTED_ONLY", `Not committed: ${listed(uncommitted)}.`));
+    return found(new Stop("NO_IMPLEMENTATION", `The branch makes no net change to ${base.name}.`));
+  }
+  const unfinished = unfinishedWork(state);
+  if (unfinished) return found(unfinished);
+
+  const [files, merge] = await Promise.all([
+    changedFiles(git, mergeBase, state.head),
+    mergeBase === base.commit ? undefined : tryMerge(git, state.head, base),
+  ]);
+  if (files.length > MOST_CHANGED_FILES) {
+    const detail = `The branch changes ${files.length} files, and the limit is ${MOST_CHANGED_FILES}. Check that ${base.name} is its base, or split it.`;
+    return found(new Stop("ERROR", detail));
+  }
+  if (!merge || merge instanceof Stop) return found(merge, files);
+  if (merge.changesNothing) return found(new Stop("NO_IMPLEMENTATION", `${base.name} already has all that the branch changes.`));
+
+  const behind = `The branch is ${counted(merge.behind, "commit")} behind ${base.name}`;
+  if (merge.behind > staleAfter) {
+    const theirs = new Set((await changedFiles(git, mergeBase, base.commit)).map(({ path }) => path));
+    const shared = files.map(({ path }) => path).filter((path) => theirs.has(path));
+    if (shared.length > 0) return found(new Stop("STALE_BRANCH", `${behind}, which has also changed ${listed(shared)}.`), files);
+  }
+  return found(undefined, files, [`${behind}. It merges cleanly; the checks ran on the branch, not on the merge.`]);
+}
+
+export function unfinishedWork({ operation, changed }: WorktreeState): Stop | undefined {
+  if (operation) return new Stop("DIRTY_WORKTREE", `A ${operation} is under way.`);
+  return changed.length > 0 ? new Stop("DIRTY_WORKTREE", `Changed and not committed: ${listed(changed)}.`) : undefined;
+}
+
+/** Merges in memory only. */
+async function tryMerge(git: Git, head: string, base: Base): Promise<Stop | { behind: number; changesNothing: boolean }> {
+  const [merge, behind, baseTree] = await Promise.all([
+    git.attempt(["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base.commit, head]),
+    git.askLine("rev-list", "--count", "--first-parent", `${head}..${base.commit}`),
+    git.askLine("rev-parse", `${base.commit}^{tree}`),
+  ]);
+  const [tree = "", ...conflicts] = splitNul(merge.stdout);
+  if (merge.exitCode === 0 && /^[\da-f]+$/.test(tree)) return { behind: Number(behind), changesNothing: tree === baseTree };
+  if (merge.exitCode === 1 && /^[\da-f]+$/.test(tree))
+    return new Stop("MERGE_CONFLICT", `Conflicts with ${base.name}: ${listed(conflicts, 50)}.`);
+  const version = await git.askLine("version");
+  return new Stop(
+    "ERROR",
+    `Conflicts with ${base.name} could not be ruled out. That takes \`git merge-tree --write-tree\`, from git 2.38 on, and this is ${version}. ` +
+      `Upgrade git, or merge the base into the branch first. Git said: ${merge.stderr.trim().split("\n")[0]}`,
+  );
+}

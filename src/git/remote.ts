@@ -1,0 +1,67 @@
+// Brief visits to a remote. They never prompt, and a failure is an answer.
+import type { Payload } from "../gate/events";
+import type { GitConfig } from "./config";
+import type { Git } from "./git";
+
+const NO_PROMPTS = { GIT_TERMINAL_PROMPT: "0", GIT_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never", LC_ALL: "C" };
+const BRIEFLY = { env: NO_PROMPTS, timeoutMs: 10_000 };
+const FETCH = ["-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "fetch.writeCommitGraph=false", "fetch", "--quiet", "--no-tags"];
+
+export type Fetched = "fetched" | "absent" | "unreachable";
+
+export async function fetchBranch(git: Git, remote: string, branch: string, deepen?: { by: number; head: string }): Promise<Fetched> {
+  const refspecs = [`+refs/heads/${branch}:refs/remotes/${remote}/${branch}`, ...(deepen ? [deepen.head] : [])];
+  const args = [
+    ...FETCH,
+    "--no-recurse-submodules",
+    "--no-write-fetch-head",
+    ...(deepen ? [`--deepen=${deepen.by}`] : []),
+    "--",
+    remote,
+    ...refspecs,
+  ];
+  let result = await git.attempt(args, BRIEFLY);
+  // Another gate was moving the same ref.
+  if (/cannot lock ref/.test(result.stderr)) result = await git.attempt(args, BRIEFLY);
+  if (result.exitCode === 0) return "fetched";
+  return /couldn't find remote ref/.test(result.stderr) ? "absent" : "unreachable";
+}
+
+export async function askDefaultBranch(git: Git, remote: string): Promise<string | undefined> {
+  const { stdout } = await git.attempt(["ls-remote", "--symref", "--", remote, "HEAD"], BRIEFLY);
+  return /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(stdout)?.[1];
+}
+
+export interface PushedCopy {
+  name: string;
+  /** Undefined if the branch was never pushed. */
+  commit?: string;
+}
+
+/** Asks the remote and fetches nothing, since moving the branch's tracking ref would disarm `push --force-with-lease`. */
+export async function findPushedCopy(git: Git, config: GitConfig, branch: string, baseBranch: string): Promise<PushedCopy | undefined> {
+  // A branch made from the base often tracks the base, which is not its copy.
+  const upstream = config.get(`branch.${branch}.merge`)?.replace(/^refs\/heads\//, "");
+  const tracksCopy = upstream !== undefined && upstream !== baseBranch;
+  const choices = [
+    config.get(`branch.${branch}.pushremote`),
+    config.get("remote.pushdefault"),
+    tracksCopy && config.get(`branch.${branch}.remote`),
+  ];
+  const remote = [...choices, "origin", ...config.remotes].find((name): name is string => config.remotes.includes(name || ""));
+  if (!remote) return undefined;
+
+  const names = [branch, ...(tracksCopy ? [upstream] : [])];
+  const { exitCode, stdout } = await git.attempt(["ls-remote", "--", remote, ...names.map((name) => `refs/heads/${name}`)], BRIEFLY);
+  const listed = new Map(stdout.split("\n").map((line) => line.split("\trefs/heads/").reverse() as [string, string]));
+  const name = names.find((candidate) => listed.has(candidate)) ?? branch;
+  const commit = exitCode === 0 ? listed.get(name) : await git.tryAsk("rev-parse", "--verify", `refs/remotes/${remote}/${name}`);
+  return { name: `${remote}/${name}`, commit };
+}
+
+export async function compareWithPushed(git: Git, head: string, { commit }: PushedCopy): Promise<NonNullable<Payload<"end">["pushed"]>> {
+  if (!commit) return "never";
+  if (commit === head) return "same";
+  const shared = await git.tryAsk("merge-base", commit, head);
+  return shared === commit ? "ahead" : shared === head ? "behind" : "diverged";
+}

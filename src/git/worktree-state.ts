@@ -1,0 +1,71 @@
+import path from "node:path";
+import { isToolOutput } from "../gate/file-kinds";
+import { exists } from "../system/files";
+import { splitNul, type Git } from "./git";
+import { gitDirOf } from "./worktrees";
+
+export interface WorktreeState {
+  head: string;
+  branch?: string;
+  /** Tracked files that differ from HEAD, staged or not. */
+  changed: string[];
+  untracked: string[];
+  /** Folders end in a slash, and their files are not listed. */
+  ignored: string[];
+  /** A merge, rebase, cherry-pick or revert that is under way. */
+  operation?: string;
+}
+
+const OPERATIONS = {
+  MERGE_HEAD: "merge",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+/** How many fields come before the path, for each kind of line. */
+const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
+const STATUS = ["--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "--ignore-submodules=untracked"];
+
+export async function readWorktreeState(git: Git): Promise<WorktreeState> {
+  // Without optional locks, looking never gets in the way of the user's own git commands.
+  const [status, operation] = await Promise.all([
+    git.ask("--no-optional-locks", "status", ...STATUS, "--untracked-files=all", "--ignored=matching"),
+    operationIn(git.folder),
+  ]);
+  const state: WorktreeState = { head: "", changed: [], untracked: [], ignored: [], operation };
+  for (const line of splitNul(status)) {
+    const fields = line.split(" ");
+    const [kind = "", name, value = ""] = fields;
+    const file = fields.slice(FIELDS[kind]).join(" ");
+    if (name === "branch.oid" && kind === "#") state.head = value;
+    else if (name === "branch.head" && kind === "#") state.branch = value;
+    else if (kind === "!") state.ignored.push(file);
+    else if (kind === "?" && isSomebodysWork(file)) state.untracked.push(file);
+    else if ((kind === "1" || kind === "u") && file !== ".sequant/state.json") state.changed.push(file);
+  }
+  return state;
+}
+
+/** Not an install or a cache, the gate's own folder, or a repository nested in this one. */
+const isSomebodysWork = (file: string): boolean => !isToolOutput(file) && !file.startsWith(".sequant/") && !file.endsWith("/");
+
+async function operationIn(worktree: string): Promise<string | undefined> {
+  const gitDir = await gitDirOf(worktree);
+  const found = await Promise.all(Object.entries(OPERATIONS).map(async ([file, name]) => (await exists(path.join(gitDir, file))) && name));
+  return found.find((name) => name !== false);
+}
+
+export interface TrackedFiles {
+  all: Set<string>;
+  /** Marked assume-unchanged or skip-worktree, so `git status` does not show edits to them. */
+  unwatched: string[];
+}
+
+export async function listTrackedFiles(git: Git): Promise<TrackedFiles> {
+  const entries = splitNul(await git.ask("ls-files", "-z", "-v"));
+  return {
+    all: new Set(entries.map((entry) => entry.slice(2))),
+    unwatched: entries.filter((entry) => !entry.startsWith("H")).map((entry) => entry.slice(2)),
+  };
+}

@@ -1,0 +1,74 @@
+// Untracked files are in no commit, so they are copied aside while an agent edits, and put back if it lost them.
+import { constants } from "node:fs";
+import { copyFile, link, lstat, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import pLimit from "p-limit";
+import * as z from "zod/mini";
+import { readText, unlessMissing } from "../system/files";
+import { makePrivateFolder, type Layout } from "./layout";
+import { worktreeKey } from "./run-id";
+
+/** A larger file is hard-linked, which guards against deletion at no cost. */
+const LARGEST_COPIED_BYTES = 50_000_000;
+
+const Manifest = z.array(z.object({ file: z.string(), size: z.number(), mtimeMs: z.number() }));
+
+export interface Restored {
+  files: string[];
+  /** Where the versions that were displaced are kept. */
+  otherVersions?: string;
+}
+
+const folderFor = (layout: Layout, worktree: string): string => path.join(layout.backupsDir, worktreeKey(worktree));
+
+export async function backUp(layout: Layout, worktree: string, files: readonly string[]): Promise<void> {
+  if (files.length === 0) return;
+  const folder = folderFor(layout, worktree);
+  await makePrivateFolder(folder);
+  const saved = await pLimit(16).map(files, async (file) => {
+    const [source, copy] = [path.join(worktree, file), path.join(folder, "files", file)];
+    const stats = await lstat(source).catch(unlessMissing);
+    if (!stats?.isFile()) return [];
+    if (stats.size <= LARGEST_COPIED_BYTES) await copyTo(source, copy);
+    else await mkdir(path.dirname(copy), { recursive: true }).then(() => link(source, copy).catch(() => copyTo(source, copy)));
+    return [{ file, size: stats.size, mtimeMs: stats.mtimeMs }];
+  });
+  // Written last and moved into place: a backup that was cut short is never restored from.
+  await writeFile(path.join(folder, "manifest.tmp"), JSON.stringify(saved.flat()));
+  await rename(path.join(folder, "manifest.tmp"), path.join(folder, "manifest.json"));
+}
+
+/**
+ * Puts back what was deleted. Of a file that was changed, both versions survive: the one that `prefersOriginal` does not
+ * choose is kept in the store.
+ */
+export async function restore(layout: Layout, worktree: string, prefersOriginal: (file: string) => boolean): Promise<Restored> {
+  const folder = folderFor(layout, worktree);
+  const otherVersions = `${folder}-${Date.now()}`;
+  const restored: Restored = { files: [] };
+  for (const { file, size, mtimeMs } of Manifest.parse(JSON.parse((await readText(path.join(folder, "manifest.json"))) ?? "[]"))) {
+    const [current, original] = [path.join(worktree, file), path.join(folder, "files", file)];
+    const stats = await lstat(current).catch(unlessMissing);
+    if (stats?.size === size && (stats.mtimeMs === mtimeMs || (await haveSameBytes(current, original)))) continue;
+    const putBack = !stats || (stats.isFile() && size <= LARGEST_COPIED_BYTES && prefersOriginal(file));
+    if (stats) {
+      await copyTo(putBack ? current : original, path.join(otherVersions, file));
+      restored.otherVersions = otherVersions;
+    }
+    if (!putBack) continue;
+    await copyTo(original, current);
+    restored.files.push(file);
+  }
+  await rm(folder, { recursive: true, force: true });
+  return restored;
+}
+
+async function haveSameBytes(a: string, b: string): Promise<boolean> {
+  const [first, second] = await Promise.all([readFile(a), readFile(b)]);
+  return first.equals(second);
+}
+
+async function copyTo(source: string, target: string): Promise<void> {
+  await mkdir(path.dirname(target), { recursive: true });
+  await copyFile(source, target, constants.COPYFILE_FICLONE);
+}

@@ -1,0 +1,47 @@
+// JSON as people type it: with comments and trailing commas.
+import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import { UserError } from "../gate/errors";
+
+const LARGEST_FILE_CHARS = 1_000_000;
+
+/** Undefined for a file with nothing in it. `name` is how errors refer to the file. */
+export function parseJsonc(text: string, name: string): Node | undefined {
+  if (text.length > LARGEST_FILE_CHARS) throw new UserError(`${name} is over the limit of 1 MB. Check that it is the right file.`);
+  if (/[\0\uFFFD]/.test(text)) throw new UserError(`${name} is not UTF-8 text. Save it as UTF-8.`);
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (!errors[0]) return tree;
+
+  const { offset, error } = errors[0];
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  const character = text[offset] ?? "";
+  const hint = /['‘’“”]/.test(character)
+    ? ' Use straight double quotes (").'
+    : /[^\S -~\t\r\n]/.test(character)
+      ? " Replace the special space there."
+      : "";
+  const problem = printParseErrorCode(error)
+    .replace(/(?<=.)[A-Z]/g, " $&")
+    .toLowerCase();
+  throw new UserError(
+    `${name} is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: ${problem}.${hint || " Correct it there."}`,
+  );
+}
+
+type Section = Record<string, unknown>;
+
+/** Reads `"ready.policy": x` as VS Code's settings do, and joins a section that is written twice, so that neither is silently lost. */
+export function nestedValue(node: Node, into?: unknown): unknown {
+  if (node.type !== "object") return getNodeValue(node);
+  const root = sectionFrom(into);
+  for (const [key, value] of (node.children ?? []).map((property) => property.children ?? [])) {
+    const names = String(key?.value).split(".");
+    const last = names.pop() ?? "";
+    const parent = names.reduce((section, name) => (section[name] = sectionFrom(section[name])), root);
+    if (value) parent[last] = nestedValue(value, parent[last]);
+  }
+  return root;
+}
+
+const sectionFrom = (value: unknown): Section =>
+  (value && typeof value === "object" && !Array.isArray(value) ? value : Object.create(null)) as Section;

@@ -1,0 +1,57 @@
+// What is remembered about an issue from run to run: its gaps, people's decisions, and fix rounds that are not in the clear.
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod/mini";
+import { UserError } from "../gate/errors";
+import { Decision, Gap, optionalText, texts } from "../gate/records";
+import { OWNER_ONLY, readText } from "../system/files";
+import { makePrivateFolder, type Layout } from "./layout";
+import { withLock } from "./lock";
+
+const LEDGER_FORMAT = 1;
+
+const AuditedRound = z.object({
+  branch: optionalText,
+  before: z.string(),
+  /** Absent until the gate has committed the round. */
+  after: optionalText,
+  /** The checks that failed before it. */
+  failing: z.array(z.object({ name: z.string(), kind: z.string() })),
+  /** Absent until it has been audited. A round that is found honest is forgotten. */
+  suspicions: z.optional(z.array(z.object({ what: z.string(), files: texts }))),
+});
+export type AuditedRound = z.infer<typeof AuditedRound>;
+
+const Ledger = z.looseObject({
+  format: z.literal(LEDGER_FORMAT),
+  /** The commit of the latest review. */
+  commit: optionalText,
+  gaps: z.array(z.extend(Gap, { open: z.boolean() })),
+  decisions: z.array(Decision),
+  rounds: z.array(AuditedRound),
+});
+export type Ledger = z.infer<typeof Ledger>;
+
+const ledgerFile = (layout: Layout, issue: number): string => path.join(layout.ledgersDir, `${issue}.json`);
+
+export async function readLedger(layout: Layout, issue: number): Promise<Ledger> {
+  const file = ledgerFile(layout, issue);
+  const text = await readText(file);
+  try {
+    return text === undefined ? { format: LEDGER_FORMAT, gaps: [], decisions: [], rounds: [] } : Ledger.parse(JSON.parse(text));
+  } catch {
+    // Going on without it could forget a fix round that weakened a test.
+    throw new UserError(
+      `${file} is damaged, or is from a newer version. Upgrade, repair it, or delete it to forget this issue's accepted gaps.`,
+    );
+  }
+}
+
+export function updateLedger(layout: Layout, issue: number, change: (ledger: Ledger) => Partial<Ledger>): Promise<Ledger> {
+  return withLock(layout.turnsDir, `ledger-${issue}`, async () => {
+    const [earlier] = await Promise.all([readLedger(layout, issue), makePrivateFolder(layout.ledgersDir)]);
+    const ledger = { ...earlier, ...change(earlier) };
+    await writeFileAtomic(ledgerFile(layout, issue), `${JSON.stringify(ledger)}\n`, { mode: OWNER_ONLY.file });
+    return ledger;
+  });
+}

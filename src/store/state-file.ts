@@ -1,0 +1,49 @@
+// `.sequant/state.json`, which other tools read and write too. We take their lock and keep whatever we do not know.
+import { rm, stat, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import writeFileAtomic from "write-file-atomic";
+import * as z from "zod/mini";
+import { messageOf } from "../gate/errors";
+import { outcomeOf } from "../gate/outcome";
+import type { Run } from "../gate/run";
+import { errorCode, readText, unlessMissing } from "../system/files";
+
+const LOCK_STALE_MS = 5000;
+
+const State = z.looseObject({ version: z.literal(1), issues: z.record(z.string(), z.looseObject({})) });
+
+/** Never throws. Resolves to a warning if the file was left as it was. */
+export async function recordState(storeDir: string, run: Run): Promise<string | undefined> {
+  const file = path.join(storeDir, "state.json");
+  try {
+    await takeLock(`${file}.lock`);
+    await rewrite(file, run).finally(() => rm(`${file}.lock`, { force: true }));
+    return undefined;
+  } catch (error) {
+    const cause = errorCode(error) ? messageOf(error) : "it is not a version 1 state file. Repair or delete it";
+    return `.sequant/state.json was left as it is: ${cause}.`;
+  }
+}
+
+async function rewrite(file: string, run: Run): Promise<void> {
+  const text = await readText(file);
+  const state = State.parse(text?.trim() ? JSON.parse(text) : { version: 1, issues: {} });
+  const now = new Date().toISOString();
+  const ours = { number: run.number, title: run.issue.title, status: outcomeOf(run).status, worktree: run.worktree, branch: run.branch };
+  state.issues[run.number] = { phases: {}, createdAt: now, ...state.issues[run.number], ...ours, lastActivity: now };
+  await writeFileAtomic(file, `${JSON.stringify({ ...state, lastUpdated: now }, null, 2)}\n`);
+}
+
+async function takeLock(lock: string): Promise<void> {
+  for (;;) {
+    try {
+      return await writeFile(lock, String(process.pid), { flag: "wx" });
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+    }
+    const held = await stat(lock).catch(unlessMissing);
+    if (held && Math.abs(Date.now() - held.mtimeMs) > LOCK_STALE_MS) await rm(lock, { force: true });
+    else await delay(10 + Math.random() * 20);
+  }
+}

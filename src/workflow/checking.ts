@@ -1,0 +1,123 @@
+// The first step of qa: install what is missing, run the checks, and find out whose fault a failure is.
+import { stat } from "node:fs/promises";
+import path from "node:path";
+import type { Check } from "../checks/check";
+import { compareWithBase, gapOfSetup, gapsOfCheck, hasPassed, type BaseResult } from "../gate/check-gaps";
+import type { CheckResult, Finding } from "../gate/records";
+import { counted } from "../gate/words";
+import { listTrackedFiles, type TrackedFiles } from "../git/worktree-state";
+import type { Job } from "./job";
+import type { Phase } from "./phase";
+import { ScratchBench } from "./scratch-bench";
+import { toolchainOf } from "./toolchain";
+import { Workbench, type Tested } from "./workbench";
+
+export const NO_CHECKS = "No checks were found, so nothing was built or tested. Name some in ready.checks.";
+
+export interface Checked {
+  results: { check: Check; result: Tested }[];
+  findings: Finding[];
+}
+
+/** Lasts for a whole run. */
+export class Checker {
+  checks: Check[] = [];
+  tracked: TrackedFiles = { all: new Set(), unwatched: [] };
+  private ranConfiguredSetup = false;
+  private readonly onBase = new Map<string, BaseResult>();
+  private timings: { name: string; from: number; to: number }[] = [];
+
+  constructor(private readonly job: Job) {}
+
+  /** Finds the checks and installs what they need. Resolves to the install that failed, if one did. */
+  async prepare(phase: Phase): Promise<CheckResult | undefined> {
+    const { git, plan, files } = this.job;
+    this.timings = [];
+    this.tracked = await listTrackedFiles(git);
+    const { setup, checks } = await toolchainOf(plan.settings, git.folder, this.tracked.all, files);
+    // A check that a fix round removes is still run, and fails.
+    this.checks = [...checks, ...this.checks.filter((earlier) => !checks.some(({ name }) => name === earlier.name))];
+    if (setup.length === 0 || this.ranConfiguredSetup) return undefined;
+
+    const install = () => this.timed("install", phase, setup[0]?.command, () => new Workbench(phase, git.folder).install(setup));
+    const failed = await phase.step("setup", install, (result) => ({ failed: result !== undefined }));
+    this.ranConfiguredSetup = plan.settings.ready.setup !== undefined && !failed;
+    return failed;
+  }
+
+  async runAll(phase: Phase, failedInstall: CheckResult | undefined): Promise<Checked> {
+    if (failedInstall) {
+      phase.recordCheck(failedInstall);
+      return { results: [], findings: [gapOfSetup(failedInstall)] };
+    }
+    if (this.checks.length === 0) this.job.log.note(NO_CHECKS);
+    const describe = ({ results }: Checked) => {
+      const failing = results.filter(({ result }) => !hasPassed(result)).length;
+      return {
+        failed: failing > 0,
+        detail: results.length === 0 ? "none found" : failing > 0 ? `${failing} failed` : `${counted(results.length, "check")} passed`,
+      };
+    };
+    return phase.step("checks", () => this.runEach(phase), describe);
+  }
+
+  /** Stops the run if the checks changed a tracked file, and takes note of the untracked ones that they left. */
+  async expectTidy(): Promise<void> {
+    const { job } = this;
+    const now = await job.expectUnchanged((files) => this.blame(files));
+    const before = new Set(job.state.untracked);
+    for (const file of now.untracked) if (!before.has(file)) job.leftovers.add(file);
+    job.state = now;
+  }
+
+  private async runEach(phase: Phase): Promise<Checked> {
+    const bench = new Workbench(phase, this.job.git.folder);
+    const results: Checked["results"] = [];
+    for (const check of this.checks) {
+      const result = await this.timed(check.name, phase, check.command, () => bench.checkTwice(check));
+      results.push({ check, result });
+      phase.recordCheck(withoutCases(result));
+    }
+    const failing = results.filter(({ result }) => !hasPassed(result));
+    await this.tryOnBase(
+      phase,
+      failing.map(({ check }) => check).filter(({ name }) => !this.onBase.has(name)),
+    );
+    for (const { result } of failing) {
+      result.onBase = compareWithBase(result, this.onBase.get(result.name));
+      phase.recordCheck(withoutCases(result));
+    }
+    return { results, findings: results.flatMap(({ result }) => gapsOfCheck(result, this.onBase.get(result.name))) };
+  }
+
+  private async tryOnBase(phase: Phase, checks: readonly Check[]): Promise<void> {
+    if (checks.length === 0) return;
+    phase.activity("Trying the failing checks on the base");
+    for (const { name } of checks) this.onBase.set(name, undefined);
+    await ScratchBench.use(phase, { commit: this.job.plan.mergeBase }, async (bench) => {
+      const wanted = (check: Check) => checks.some(({ name }) => name === check.name);
+      const needsBuild = checks.some(({ kind }) => kind !== "build");
+      for (const check of bench.checks) {
+        if (wanted(check) || (needsBuild && check.kind === "build")) this.onBase.set(check.name, await bench.check(check));
+      }
+    });
+  }
+
+  private async timed<T>(name: string, phase: Phase, command: string | undefined, work: () => Promise<T>): Promise<T> {
+    phase.activity(`Running ${command}`);
+    const from = Date.now();
+    return work().finally(() => this.timings.push({ name, from, to: Date.now() }));
+  }
+
+  /** By when the files were written; a deleted file dates its folder. */
+  private async blame(files: readonly string[]): Promise<string> {
+    const writtenAt = async (file: string) => (await stat(file).catch(() => stat(path.dirname(file)).catch(() => undefined)))?.ctimeMs ?? 0;
+    const times = await Promise.all(files.slice(0, 100).map((file) => writtenAt(path.join(this.job.git.folder, file))));
+    const culprits = this.timings.filter(({ from, to }) => times.some((time) => time >= from - 5 && time <= to));
+    return culprits.length > 0
+      ? ` Written while this ran: ${culprits.map(({ name }) => name).join(", ")}. A check must not change tracked files.`
+      : "";
+  }
+}
+
+export const withoutCases = ({ cases, ...result }: Tested): CheckResult => result;

@@ -1,0 +1,118 @@
+// Lets an agent or a fix command loose on the worktree, keeps the user's files safe from it, and commits what it left.
+import type { Agent } from "../agents/agent";
+import { messageOf, Stop } from "../gate/errors";
+import { folderOf, isEnvFile } from "../gate/file-kinds";
+import type { EditMaterial } from "../gate/prompts/edit";
+import { describeCheck } from "../gate/prompts/parts";
+import type { StopReason } from "../gate/stop-reasons";
+import { counted, listed } from "../gate/words";
+import { changedFiles } from "../git/diff";
+import { readWorktreeState, type WorktreeState } from "../git/worktree-state";
+import { backUp, restore } from "../store/backups";
+import { forgetSaves, readSaves } from "../store/user-saves";
+import { relativeInside } from "../system/paths";
+import type { Checker } from "./checking";
+import type { Job } from "./job";
+import type { Phase } from "./phase";
+import { Workbench } from "./workbench";
+
+/** One turn of a fresh agent that may edit. It is gone, with all that it started, when this resolves. */
+export async function askToEdit(
+  phase: Phase,
+  agent: Agent,
+  checker: Checker,
+  instructions: string,
+  message: (material: EditMaterial) => string,
+): Promise<void> {
+  const { job } = phase;
+  const { rules, issue, settings } = job.plan;
+  const commands = [...checker.checks.flatMap(({ command, fix }) => (fix ? [command, fix] : [command])), ...settings.ready.allowCommands];
+  const bench = new Workbench(phase, job.git.folder);
+  const runCommand = async (command: string) => describeCheck(await bench.inTurn(() => bench.run({ name: "command", command })));
+  const session = await phase.openSession(agent, { instructions, readableDir: await job.newFolder("empty"), commands, runCommand });
+  phase.activity("Thinking");
+  const material = { rules, issue, commands, files: job.files.map(({ path }) => path) };
+  await phase.step("edit", () => session.send(message(material))).finally(() => session.close());
+}
+
+export async function guardUsersFiles(job: Job, work: () => Promise<void>): Promise<void> {
+  const { project, worktree } = job.plan;
+  await forgetSaves(project, worktree.path);
+  job.state = await job.expectUnchanged();
+  const { untracked, ignored } = job.state;
+  await backUp(project, worktree.path, [...untracked.filter((file) => !job.leftovers.has(file)), ...ignored.filter(isEnvFile)]);
+  try {
+    await work();
+  } finally {
+    const saved = await readSaves(project, worktree.path);
+    await restoreUsersFiles(job, (file) => !saved.has(file));
+  }
+}
+
+/** Also at the start of a run, for what an agent did before its gate was killed. Later edits are the user's then. */
+export async function restoreUsersFiles({ plan, log }: Job, prefersOriginal: (file: string) => boolean = () => false): Promise<void> {
+  const { files, otherVersions } = await restore(plan.project, plan.worktree.path, prefersOriginal);
+  if (files.length > 0)
+    log.note(`Your untracked files were changed or deleted while an agent worked, and were put back: ${listed(files)}.`);
+  if (otherVersions)
+    log.note(`The other version of each untracked file that changed is in ${relativeInside(plan.project.root, otherVersions)}.`);
+}
+
+/** Commits only the agent's own files, with hooks, and moves the job on to the new commit. */
+export async function commitEdits(phase: Phase, message: string, onRefusal: StopReason): Promise<void> {
+  const { job } = phase;
+  const { git, plan } = job;
+  const before = job.state;
+  let now = await readWorktreeState(git);
+  if (now.branch !== before.branch || now.operation || !(await git.isAncestor(before.head, now.head))) {
+    throw new Stop(
+      "WORKTREE_CHANGED",
+      `The branch was switched, reset or left in a merge while the agent worked. It was at ${before.head}.`,
+    );
+  }
+
+  const wasThere = wasThereBefore(job, before);
+  const committed = (await changedFiles(git, before.head, now.head)).map(({ path }) => path);
+  if ([...committed, ...now.changed].some(wasThere)) {
+    // The agent staged or committed files that are not its own. Its work stays in the worktree and is committed afresh.
+    await git.act(["reset", "--quiet", "--mixed", before.head]);
+    now = await readWorktreeState(git);
+  }
+  const own = [...now.changed, ...now.untracked.filter((file) => !wasThere(file) && !looksLeftOver(job, file))];
+  const saved = await readSaves(plan.project, plan.worktree.path);
+  const usersEdits = own.filter((file) => saved.has(file));
+  if (usersEdits.length > 0)
+    throw new Stop("WORKTREE_CHANGED", `You saved ${listed(usersEdits)} while the agent worked, so nothing was committed.`);
+
+  if (own.length > 0) {
+    const commit = async () => {
+      await git.act(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: `${own.join("\0")}\0` });
+      // Hooks are the branch's code too, but signing a commit may need the SSH agent.
+      await git.act(["commit", "--quiet", "--file=-"], {
+        input: message,
+        env: { ...job.guardedEnv, SSH_AUTH_SOCK: process.env.SSH_AUTH_SOCK },
+      });
+    };
+    await phase
+      .step("commit", commit, () => ({ detail: counted(own.length, "file") }))
+      .catch((error: unknown) => Promise.reject(error instanceof Stop ? error : new Stop(onRefusal, messageOf(error))));
+    now = await readWorktreeState(git);
+  }
+  job.state = now;
+  if (now.head === before.head) return;
+  const round = { before: before.head, after: now.head, files: await changedFiles(git, before.head, now.head) };
+  job.log.emit({ type: "round", index: phase.index, round });
+}
+
+/** Ignored files count: an agent that edits .gitignore must not get the user's .env committed. */
+function wasThereBefore({ leftovers }: Job, { untracked, ignored }: WorktreeState): (file: string) => boolean {
+  const files = new Set([...untracked, ...ignored, ...leftovers]);
+  const folders = ignored.filter((entry) => entry.endsWith("/"));
+  return (file) => files.has(file) || folders.some((folder) => file.startsWith(folder));
+}
+
+/** The agent's own test runs leave what the gate's did, perhaps with another number in the name. */
+function looksLeftOver({ leftovers }: Job, file: string): boolean {
+  const pattern = (name: string) => `${folderOf(name)}/${name.slice(folderOf(name).length).replace(/[\da-f-]{6,}|\d+/gi, "#")}`;
+  return [...leftovers].some((leftover) => pattern(leftover) === pattern(file));
+}

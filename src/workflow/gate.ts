@@ -1,0 +1,96 @@
+// "Gate this issue": wires the loop's steps to git, the checks and the agents.
+import { UserError } from "../gate/errors";
+import { runLoop, type LoopSteps } from "../gate/loop";
+import type { RunOptions } from "../gate/options";
+import { lastReview, outcomeOf } from "../gate/outcome";
+import type { Run } from "../gate/run";
+import type { StopReason } from "../gate/stop-reasons";
+import { Checker } from "./checking";
+import { restoreUsersFiles } from "./editing";
+import { canFix, fixRound } from "./fix";
+import type { Host, Target } from "./host";
+import type { Job } from "./job";
+import { Phase } from "./phase";
+import { makePlan } from "./plan";
+import type { Project } from "./project";
+import type { Publisher } from "./publisher";
+import { QaPass } from "./qa";
+import { runJob } from "./run-job";
+import { latestResult } from "./status";
+
+export async function gateIssue(project: Project, target: Target, options: RunOptions, host: Host = {}): Promise<Run> {
+  const plan = await makePlan(project, { target, options, phases: ["qa", "loop"], fetch: true }, host);
+  return runJob(plan, "gate", host, (job, publisher) => gate(job, new Checker(job), publisher));
+}
+
+export async function gate(job: Job, checker: Checker, publisher: Publisher): Promise<StopReason> {
+  await restoreUsersFiles(job);
+  const firstTree = await job.passPreflight();
+  let qa: QaPass | undefined;
+  const steps: LoopSteps = {
+    async review(pass) {
+      qa?.close();
+      if (pass > 1) await job.passPreflight();
+      qa = new QaPass(job, checker, pass);
+      return qa.review(() => publisher.prepare());
+    },
+    followUp: () => qa?.followUp() ?? Promise.reject(new Error("There is no review to follow up.")),
+    async fix(pass, gaps) {
+      qa?.end();
+      await fixRound(
+        new Phase(
+          job,
+          "loop",
+          pass,
+          gaps.map(({ id }) => id),
+        ),
+        checker,
+        gaps,
+        outcomeOf(job.log.run).checks,
+      );
+      return treeOf(job);
+    },
+  };
+  const { policy, maxIterations } = job.plan;
+  const reason = await runLoop(steps, { policy, maxIterations, canFix: (gap) => canFix(job, checker, gap) }, firstTree);
+  qa?.end();
+  await publisher.checkPushed();
+  return reason;
+}
+
+const treeOf = ({ git, state }: Job): Promise<string> => git.askLine("rev-parse", `${state.head}^{tree}`);
+
+/** One fix round for one gap of the latest result, and then one review. */
+export async function fixGap(project: Project, target: Target, gapId: string, options: RunOptions, host: Host = {}): Promise<Run> {
+  const earlier = await latestResult(project, target);
+  const { gaps, checks } = outcomeOf(earlier);
+  const gap = gaps.find(({ id }) => id === gapId);
+  if (!gap) throw new UserError(`The latest result for #${target.issue} has no gap ${gapId}. Open its report to see those that remain.`);
+  if (!gap.fixable) throw new UserError(`${gapId} is not for the fixer: it is accepted, report-only, or needs a person's decision.`);
+  const base = options.base ?? earlier.base.name;
+  const request = {
+    target,
+    options: { policy: earlier.policy, ...options, base, maxIterations: 1 },
+    phases: ["qa", "loop"],
+    fetch: true,
+  } as const;
+  const plan = await makePlan(project, request, host);
+  if (!plan.staff.loop?.agent && !plan.settings.ready.checks?.some((check) => typeof check !== "string" && check.fix && gap.check)) {
+    throw new UserError("The builtin agent can only run a failing check's fix command, and this gap has none. Choose another agent.");
+  }
+
+  return runJob(plan, "gate", host, async (job, publisher) => {
+    const tree = await job.passPreflight();
+    const checker = new Checker(job);
+    const phase = new Phase(job, "loop", 1, [gap.id]);
+    // Until there is a new review the earlier one still holds, and a round that changes nothing must not make its gaps vanish.
+    const review = lastReview(earlier);
+    if (review?.commit === job.state.head && earlier.issue.digest === plan.issue.digest && earlier.policy === plan.policy) {
+      for (const check of checks) phase.recordCheck(check);
+      job.log.emit({ type: "review", index: phase.index, review: { ...review, fixed: [] } });
+    }
+    await phase.attempt(() => checker.prepare(phase).then(() => checker.expectTidy()));
+    await fixRound(phase, checker, [gap], checks);
+    return (await treeOf(job)) === tree ? "LOOP_NO_DIFF" : gate(job, checker, publisher);
+  });
+}

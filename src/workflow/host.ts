@@ -1,0 +1,20 @@
+import type { Agent } from "../agents/agent";
+import type { Run } from "../gate/run";
+import type { ProgramPaths } from "../system/programs";
+
+/** What a front end lends the engine. */
+export interface Host {
+  /** Ends the run as `CANCELLED`. Before there is a run, the call rejects instead. */
+  signal?: AbortSignal;
+  /** Called after every event. */
+  onRun?: (run: Run) => void;
+  /** Agents that only this front end has. */
+  agents?: Agent[];
+  programs?: ProgramPaths;
+}
+
+export interface Target {
+  issue: number;
+  /** Needed where two worktrees match, or none is named for the issue. */
+  worktree?: string;
+}

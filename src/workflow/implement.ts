@@ -1,0 +1,88 @@
+// "Implement this issue": exec, then one review or the whole gate.
+import { Stop, UserError } from "../gate/errors";
+import type { RunOptions } from "../gate/options";
+import { EXEC_INSTRUCTIONS, execMessage } from "../gate/prompts/edit";
+import type { Run } from "../gate/run";
+import type { PhaseName } from "../gate/vocabulary";
+import { changedFiles } from "../git/diff";
+import { unlessGitRefused } from "../git/git";
+import { unfinishedWork } from "../git/preflight";
+import { readWorktreeState } from "../git/worktree-state";
+import { staffPhase } from "./agents";
+import { Checker } from "./checking";
+import { askToEdit, commitEdits, guardUsersFiles, restoreUsersFiles } from "./editing";
+import { gate } from "./gate";
+import type { Host, Target } from "./host";
+import type { Job } from "./job";
+import { Phase } from "./phase";
+import { makePlan } from "./plan";
+import { findWorktree, listWorktrees, settingsOnDisk, type Project } from "./project";
+import { runJob } from "./run-job";
+import { recordBase, startIssue } from "./start";
+
+export const EXEC_GUARD = "exec produced no changes (no commits, no uncommitted work)";
+
+export interface ImplementOptions extends RunOptions {
+  /** Only this phase. */
+  phase?: "exec" | "qa";
+  readyGate?: boolean;
+}
+
+export async function implementIssue(project: Project, target: Target, given: ImplementOptions, host: Host = {}): Promise<Run> {
+  const { phase: only, readyGate, ...rest } = given;
+  const options = readyGate ? rest : { ...rest, maxIterations: 1, comment: false };
+  const reviews = readyGate || only !== "exec";
+  const phases: PhaseName[] = [...(only === "qa" ? [] : ["exec" as const]), ...(reviews ? (["qa", "loop"] as const) : [])];
+
+  let worktree = await findWorktree(await listWorktrees(project), target);
+  if (!worktree) {
+    // A missing agent or a broken setting must be found before there is a branch to clean up.
+    const settings = await settingsOnDisk(project);
+    for (const phase of phases) await staffPhase(phase, options, settings, {}, host);
+    worktree = await startIssue(project, target.issue, options, host);
+  }
+  const plan = await makePlan(project, { target: { ...target, worktree: worktree.path }, options, phases, fetch: true }, host);
+
+  return runJob(plan, "implement", host, async (job, publisher) => {
+    if (options.base && worktree.branch) await recordBase(job.git, worktree.branch, options.base);
+    const checker = new Checker(job);
+    if (only !== "qa") await exec(job, checker);
+    return reviews ? gate(job, checker, publisher) : "IMPLEMENTED";
+  });
+}
+
+async function exec(job: Job, checker: Checker): Promise<void> {
+  const { git, plan, state, log } = job;
+  // The agent's edits could not be told from the user's, and might overwrite them.
+  const unfinished = unfinishedWork(state);
+  if (unfinished) throw unfinished;
+  await restoreUsersFiles(job);
+
+  const phase = new Phase(job, "exec", 1);
+  await phase.attempt(async () => {
+    const { agent } = phase;
+    if (!agent) throw new UserError("Implementing an issue takes an agent with a model.");
+    job.files = await changedFiles(git, plan.mergeBase, state.head);
+    if (await checker.prepare(phase))
+      log.note("The dependencies could not be installed before exec, so the agent could not run the checks.");
+    await checker.expectTidy();
+    await guardUsersFiles(job, () => askToEdit(phase, agent, checker, EXEC_INSTRUCTIONS, execMessage));
+
+    const produced = await hasProducedWork(job);
+    if (produced === undefined) log.note("Git failed while checking that exec changed something, so the phase passed unchecked.");
+    if (produced === false) throw new Stop("EXEC_FAILED", EXEC_GUARD);
+    const committing = commitEdits(phase, `feat: implement #${plan.issue.number}\n\nThe exec phase of a Sequant run.\n`, "EXEC_FAILED");
+    await (produced ? committing : committing.catch(unlessGitRefused));
+    phase.end();
+  });
+}
+
+/** Counts commits: a diff against the base would also show work that only the base has. Undefined if git fails. */
+async function hasProducedWork({ git, plan, leftovers }: Job): Promise<boolean | undefined> {
+  const [commits, state] = await Promise.all([
+    git.tryAsk("rev-list", "--count", `${plan.base.commit}..HEAD`),
+    readWorktreeState(git).catch(unlessGitRefused),
+  ]);
+  if (commits === undefined || !state) return undefined;
+  return commits !== "0" || state.changed.length > 0 || state.untracked.some((file) => !leftovers.has(file));
+}

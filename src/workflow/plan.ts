@@ -1,0 +1,114 @@
+// Everything that can be wrong with a request is found here, before a run exists or anything is changed.
+import { UserError } from "../gate/errors";
+import type { ByPhase, RunOptions } from "../gate/options";
+import type { RuleFile } from "../gate/prompts/parts";
+import { isOneOf, POLICIES, type PhaseName, type Policy } from "../gate/vocabulary";
+import { findMergeBase, resolveBase, type Base } from "../git/base";
+import type { GitConfig } from "../git/config";
+import { Git } from "../git/git";
+import { readWorktreeState, type WorktreeState } from "../git/worktree-state";
+import { readWorktrees, type Worktree } from "../git/worktrees";
+import type { Issue } from "../issue/read-issue";
+import { readLedger, type Ledger } from "../store/ledger";
+import { readSettings, SETTINGS_FILE, type Settings } from "../store/settings";
+import { allowedMcpServers, staffPhase, type Staffing } from "./agents";
+import type { Host, Target } from "./host";
+import { readIssue } from "./issues";
+import { requireWorktree, type Project } from "./project";
+import { readRules, trustedFiles } from "./trusted-files";
+
+export interface Plan {
+  project: Project;
+  worktree: Worktree;
+  config: GitConfig;
+  /** As it was when the plan was made. */
+  state: WorktreeState;
+  issue: Issue;
+  base: Base;
+  mergeBase: string;
+  settings: Settings;
+  ledger: Ledger;
+  rules: RuleFile[];
+  mcpServers: Record<string, unknown>;
+  staff: ByPhase<Staffing>;
+  policy: Policy;
+  maxIterations: number;
+  budget?: number;
+  timeoutSeconds: number;
+  escalateEffort: boolean;
+  comment: boolean;
+  notes: string[];
+}
+
+export interface PlanRequest {
+  target: Target;
+  options: RunOptions;
+  phases: readonly PhaseName[];
+  fetch: boolean;
+}
+
+export async function makePlan(project: Project, request: PlanRequest, host: Host): Promise<Plan> {
+  // The first failure stops the fetch and `gh`, so that the error does not wait for them.
+  const giveUp = new AbortController();
+  const signal = AbortSignal.any([giveUp.signal, ...(host.signal ? [host.signal] : [])]);
+  return gather(project, request, { ...host, signal }).catch((error: unknown) => {
+    giveUp.abort(error);
+    throw error;
+  });
+}
+
+async function gather(project: Project, { target, options, phases, fetch }: PlanRequest, host: Host): Promise<Plan> {
+  const { worktrees, config } = await readWorktrees(project);
+  const worktree = await requireWorktree(worktrees, target);
+  if (/^0*$/.test(worktree.head)) throw new UserError(`${worktree.path} has no commits yet. Commit something first.`);
+  const git = new Git(worktree.path, host.signal);
+  const notes: string[] = [];
+  const note = (text: string) => void notes.push(text);
+
+  const findingBase = resolveBase(git, config, { named: options.base, branch: worktree.branch, fetch });
+  const mainIsUnderReview = worktrees.some(
+    (other) => other.isMain && (other === worktree || (other.branch && other.branch === worktree.branch)),
+  );
+  const read = trustedFiles(project, mainIsUnderReview, findingBase);
+
+  async function readHistory() {
+    const [base, state] = await Promise.all([findingBase, readWorktreeState(git)]);
+    return { base, state, mergeBase: await findMergeBase(git, base, state.head, fetch) };
+  }
+  async function readSetup() {
+    const settings = readSettings(await read(SETTINGS_FILE));
+    const mcpServers = await allowedMcpServers(options, settings, read, note);
+    const staffed = await Promise.all(
+      phases.map(async (phase) => [phase, await staffPhase(phase, options, settings, mcpServers, host)] as const),
+    );
+    notes.push(...staffed.flatMap(([, staffing]) => staffing.notes));
+    return { settings, mcpServers, staff: Object.fromEntries(staffed) as ByPhase<Staffing> };
+  }
+  const [issue, history, setup, rules, ledger] = await Promise.all([
+    readIssue(project, target.issue, host, read),
+    readHistory(),
+    readSetup(),
+    readRules(read, note),
+    readLedger(project, target.issue),
+  ]);
+
+  const { ready, run } = setup.settings;
+  const policy = choosePolicy([options.policy, ready.policy], note);
+  return {
+    ...{ project, worktree, config, issue, rules, ledger, policy, ...history, ...setup },
+    maxIterations: options.maxIterations ?? run.maxIterations,
+    budget: options.budget,
+    timeoutSeconds: options.timeout ?? run.timeout,
+    escalateEffort: options.escalateEffort ?? run.effortEscalation,
+    comment: (options.comment ?? ready.comment) && policy === "ac" && issue.url !== undefined,
+    notes: [...new Set([...notes, ...history.base.notes])],
+  };
+}
+
+function choosePolicy(wishes: readonly unknown[], note: (text: string) => void): Policy {
+  for (const wish of wishes.filter((given) => given !== undefined)) {
+    if (isOneOf(POLICIES, wish)) return wish;
+    note(`The policy ${JSON.stringify(wish)} was ignored: it is neither ac nor a-plus.`);
+  }
+  return "ac";
+}

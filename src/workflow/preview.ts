@@ -1,0 +1,43 @@
+// The dry run: what would be reviewed and how. It fetches nothing, asks no model, and runs none of the project's code.
+import { NoAgentError } from "../gate/errors";
+import type { RunOptions } from "../gate/options";
+import type { Preview } from "../gate/preview";
+import { Git } from "../git/git";
+import { preflight } from "../git/preflight";
+import { listTrackedFiles } from "../git/worktree-state";
+import { NO_CHECKS } from "./checking";
+import type { Host, Target } from "./host";
+import { makePlan } from "./plan";
+import type { Project } from "./project";
+import { toolchainOf } from "./toolchain";
+
+const PHASES = ["qa", "loop"] as const;
+
+export async function previewGate(project: Project, target: Target, options: RunOptions, host: Host = {}): Promise<Preview> {
+  const request = { target, options, fetch: false };
+  const plan = await makePlan(project, { ...request, phases: PHASES }, host).catch(async (error: unknown) => {
+    if (!(error instanceof NoAgentError)) throw error;
+    const unstaffed = await makePlan(project, { ...request, phases: [] }, host);
+    return { ...unstaffed, notes: [error.message, ...unstaffed.notes] };
+  });
+  const { issue, worktree, state, base, settings, staff, policy, maxIterations, budget } = plan;
+  const git = new Git(worktree.path, host.signal);
+  const [{ stop, notes, files }, tracked] = await Promise.all([
+    preflight(git, state, base, plan.mergeBase, settings.run.staleBranchThreshold),
+    listTrackedFiles(git),
+  ]);
+  const { setup, checks } = await toolchainOf(settings, worktree.path, tracked.all, files);
+  return {
+    ...{ issue: issue.number, title: issue.title, source: issue.url ?? issue.file ?? "", worktree: worktree.path, branch: worktree.branch },
+    ...{ commit: state.head, base: base.name, policy, maxIterations, budget, criteria: issue.criteria, nonGoals: issue.nonGoals },
+    files: files.map(({ path }) => path),
+    setup: setup.map(({ command }) => command),
+    checks: checks.map(({ name, command }) => ({ name, command })),
+    agent: staff.qa?.name,
+    phases: PHASES.flatMap((phase) =>
+      staff[phase] ? [{ phase, agent: staff[phase].name, model: staff[phase].model, effort: staff[phase].effort }] : [],
+    ),
+    stop: stop && { reason: stop.reason, detail: stop.message },
+    notes: [...plan.notes, ...notes, ...(checks.length === 0 ? [NO_CHECKS] : [])],
+  };
+}

@@ -1,0 +1,124 @@
+// One qa pass: the checks, then the review with the gate's own inquiries beside it, then perhaps the follow-up.
+import { assess, type Assessment } from "../gate/assessment";
+import { identify } from "../gate/gap-identity";
+import { judge, type Opinion } from "../gate/judge";
+import type { Finding, Gap, Review } from "../gate/records";
+import { counted } from "../gate/words";
+import { unlessGitRefused } from "../git/git";
+import type { Ledger } from "../store/ledger";
+import { auditRounds } from "./audit";
+import type { Checker } from "./checking";
+import type { Job } from "./job";
+import { Phase } from "./phase";
+import { builtinReviewer, modelReviewer, type Reviewer } from "./reviewer";
+import { tryTestsOnBase, type Trial } from "./trial";
+import { findUnaddedFiles } from "./unadded";
+
+export class QaPass {
+  private readonly phase: Phase;
+  /** Both turns are compared with the review before this pass, not with each other. */
+  private readonly earlier: Ledger;
+  private reviewer?: Reviewer;
+  private readonly opinions: Opinion[] = [];
+  private checkFindings: Finding[] = [];
+  private inquiries: Finding[] = [];
+  private trial: Trial = { findings: [] };
+  private followedUp = false;
+
+  constructor(
+    private readonly job: Job,
+    private readonly checker: Checker,
+    pass: number,
+  ) {
+    this.phase = new Phase(job, "qa", pass);
+    this.earlier = job.ledger;
+  }
+
+  /** `onChecked` is a good moment for other work: the machine is about to wait for a model. */
+  review(onChecked: () => void): Promise<Assessment> {
+    const { job, phase, checker } = this;
+    return phase.attempt(async () => {
+      const opening = job.beside(phase.agent ? modelReviewer(phase, phase.agent) : Promise.resolve(builtinReviewer(phase)));
+      const failedInstall = await checker.prepare(phase);
+      const checking = checker.runAll(phase, failedInstall);
+      const trial = job.beside(tryTestsOnBase(phase, failedInstall ? [] : checker.checks, checking).catch(this.withoutTrial));
+      const checked = await checking;
+      await checker.expectTidy();
+
+      const inquiries = job.beside(Promise.all([auditRounds(phase, checked), findUnaddedFiles(phase, checker.tracked, checked)]));
+      const reviewer = (this.reviewer = await opening);
+      onChecked();
+      this.opinions.push(await phase.step("review", () => reviewer.review({ checked, trial, tracked: checker.tracked.all })));
+      this.checkFindings = checked.findings;
+      this.inquiries = (await inquiries).flat();
+      this.trial = await trial;
+      return this.conclude();
+    });
+  }
+
+  followUp(): Promise<Assessment> {
+    const { phase, reviewer } = this;
+    return phase.attempt(async () => {
+      const ask = reviewer?.followUp?.bind(reviewer, this.trial, [...this.inquiries, ...this.trial.findings]);
+      const describe = ({ findings }: Opinion) => ({ detail: findings.length > 0 ? counted(findings.length, "finding") : "nothing more" });
+      if (ask && !this.followedUp) this.opinions.push(await phase.step("follow-up", ask, describe));
+      this.followedUp = true;
+      return this.conclude();
+    });
+  }
+
+  /** The reviewer stays at hand until `close`, since a fix round that changes nothing is followed by its follow-up. */
+  end(): void {
+    this.phase.end();
+  }
+
+  close(): void {
+    if (this.reviewer) void this.job.beside(this.reviewer.close());
+  }
+
+  private readonly withoutTrial = (error: unknown): Trial => {
+    unlessGitRefused(error);
+    this.job.log.note("The changed tests were not tried against the base: git could not make a scratch copy.");
+    return { findings: [] };
+  };
+
+  private async conclude(): Promise<Assessment> {
+    const { job, earlier, followedUp } = this;
+    const { issue, policy } = job.plan;
+    const commit = job.state.head;
+    const { criteria, findings, ceiling } = judge(issue, policy, this.opinions, [
+      ...this.checkFindings,
+      ...this.inquiries,
+      ...this.trial.findings,
+    ]);
+    const { gaps, gone, known } = identify(findings, earlier.gaps);
+    const review: Review = {
+      commit,
+      ceiling,
+      criteria,
+      inferred: issue.criteria.length === 0,
+      gaps,
+      fixed: this.fixedAmong(gone, criteria),
+      followedUp,
+    };
+    const assessment = assess(review, policy, job.ledger.decisions);
+    // A pass is not shown, even for a moment, before its follow-up.
+    if (assessment.ready && !followedUp) return assessment;
+
+    await job.expectUnchanged();
+    await job.remember(() => ({ commit, gaps: known }));
+    const vanished =
+      earlier.commit === commit && followedUp ? gone.filter((gap) => gap.cap === "AC_NOT_MET" && gap.origin === "reviewer") : [];
+    if (vanished.length > 0)
+      job.log.note(`An earlier review of this same commit found ${counted(vanished.length, "blocking gap")} that this one did not.`);
+    job.log.emit({ type: "review", index: this.phase.index, review });
+    return assessment;
+  }
+
+  /** Nothing was fixed if the commit is the same. And tests alone cannot clear what a model found, except by proving its criteria. */
+  private fixedAmong(gone: Gap[], criteria: Review["criteria"]): Gap[] {
+    if (this.earlier.commit === this.job.state.head) return [];
+    const isProved = (id: string) => criteria.some((criterion) => criterion.id === id && criterion.status === "MET");
+    return gone.filter((gap) => this.phase.agent !== undefined || gap.origin === "gate" || gap.affectedAcs?.every(isProved));
+  }
+}

@@ -1,0 +1,75 @@
+// A scratch copy that is ready to run checks: checked out, altered as asked, and given its dependencies.
+import { cp, mkdir, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import type { Check } from "../checks/check";
+import { lendDependencies } from "../checks/dependencies";
+import { isEnvFile, isLockfile } from "../gate/file-kinds";
+import { checkOutScratch } from "../git/scratch";
+import { listTrackedFiles } from "../git/worktree-state";
+import type { Phase } from "./phase";
+import { toolchainOf } from "./toolchain";
+import { Workbench } from "./workbench";
+
+export interface ScratchRecipe {
+  commit: string;
+  /** These paths are as in another commit, which may be not at all. */
+  restore?: { from: string; paths: readonly string[] };
+  write?: Record<string, string>;
+}
+
+export class ScratchBench extends Workbench {
+  /** The checks that this copy has: the base may lack one that the branch adds. */
+  checks: Check[] = [];
+
+  /** Resolves to undefined if the copy's dependencies cannot be installed. */
+  static async use<T>(phase: Phase, recipe: ScratchRecipe, work: (bench: ScratchBench) => Promise<T>): Promise<T | undefined> {
+    const bench = new ScratchBench(phase, await phase.job.newFolder("scratch"));
+    try {
+      return (await bench.prepare(recipe)) ? await work(bench) : undefined;
+    } finally {
+      void phase.job.beside(rm(bench.folder, { recursive: true, force: true }));
+    }
+  }
+
+  async copyFromWorktree(files: readonly string[]): Promise<void> {
+    for (const file of files) {
+      await cp(path.join(this.phase.job.git.folder, file), path.join(this.folder, file), { recursive: true, verbatimSymlinks: true });
+    }
+  }
+
+  /** Tests may need what the build makes. If it fails, they will say so. */
+  async build(): Promise<void> {
+    for (const check of this.checks) if (check.kind === "build") await this.check(check);
+  }
+
+  private async prepare({ commit, restore, write = {} }: ScratchRecipe): Promise<boolean> {
+    const { git, plan, state, files } = this.phase.job;
+    const scratch = await checkOutScratch(git, plan.project.commonDir, commit, this.folder);
+    if (restore?.paths.length) {
+      await scratch.actOn(restore.paths, [
+        "-c",
+        `core.hooksPath=${path.join(this.folder, ".git/hooks")}`,
+        "restore",
+        "--source",
+        restore.from,
+        "--staged",
+        "--worktree",
+      ]);
+    }
+    for (const [file, text] of Object.entries(write)) {
+      // Removed first: it could be a link that leads out of the copy.
+      await rm(path.join(this.folder, file), { force: true });
+      await mkdir(path.dirname(path.join(this.folder, file)), { recursive: true });
+      await writeFile(path.join(this.folder, file), text);
+    }
+    const [{ all: tracked }] = await Promise.all([listTrackedFiles(scratch), this.copyFromWorktree(state.ignored.filter(isEnvFile))]);
+
+    const hasOtherLockfile = commit !== state.head && files.some((file) => isLockfile(file.path));
+    const borrows = plan.settings.ready.setup === undefined && !hasOtherLockfile;
+    if (borrows) await lendDependencies(git.folder, this.folder, tracked);
+    const { setup, checks } = await toolchainOf(plan.settings, this.folder, tracked, files);
+    this.checks = checks;
+    // An install on top of borrowed dependencies would write through the links, into the worktree's.
+    return borrows ? setup.length === 0 : (await this.inTurn(() => this.install(setup))) === undefined;
+  }
+}

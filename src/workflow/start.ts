@@ -1,0 +1,55 @@
+// Gives an issue a worktree. What is already there is reused or refused, never overwritten.
+import { readdir } from "node:fs/promises";
+import path from "node:path";
+import { branchForIssue, issueOfBranch } from "../gate/branch-names";
+import { messageOf, UserError } from "../gate/errors";
+import { resolveBase } from "../git/base";
+import type { GitConfig } from "../git/config";
+import { Git } from "../git/git";
+import { readWorktrees, type Worktree } from "../git/worktrees";
+import { unlessMissing } from "../system/files";
+import type { Host } from "./host";
+import { readIssue } from "./issues";
+import { findWorktree, listWorktrees, requireWorktree, type Project } from "./project";
+
+export async function startIssue(project: Project, number: number, options: { base?: string }, host: Host = {}): Promise<Worktree> {
+  const { worktrees, config } = await readWorktrees(project);
+  const existing = await findWorktree(worktrees, { issue: number });
+  if (existing) return existing;
+
+  const git = new Git(project.root, host.signal);
+  const [issue, base, reused] = await Promise.all([
+    readIssue(project, number, host),
+    resolveBase(git, config, { named: options.base, fetch: true }),
+    findBranch(git, config, number),
+  ]);
+  project.titles.set(number, issue.title);
+  const branch = reused ?? branchForIssue(number, issue.title);
+  // Named after the repository's own folder, which no sibling can share.
+  const folder = path.join(`${project.root}.worktrees`, branch.replace(/^feature\//, "").replace(/[^\p{L}\p{N}._-]+/gu, "-"));
+  if ((await readdir(folder).catch(unlessMissing))?.length) {
+    throw new UserError(`${folder} already exists and is not a worktree of this repository. Move it away, then try again.`);
+  }
+
+  const pushed = base.remote && !reused ? await git.tryAsk("rev-parse", "--verify", `refs/remotes/${base.remote}/${branch}`) : undefined;
+  const source = reused ? ["--", folder, branch] : ["--no-track", "-b", branch, "--", folder, pushed ?? base.commit];
+  await git.act(["worktree", "add", "--quiet", ...source]).catch((error: unknown) => {
+    throw new UserError(`The worktree for #${number} could not be made. ${messageOf(error)}`);
+  });
+  if (options.base) await recordBase(git, branch, options.base);
+  return requireWorktree(await listWorktrees(project), { issue: number, worktree: folder });
+}
+
+export const recordBase = (git: Git, branch: string, base: string): Promise<string> =>
+  git.act(["config", `branch.${branch}.sequantBase`, base]);
+
+async function findBranch(git: Git, config: GitConfig, number: number): Promise<string | undefined> {
+  const names = (await git.askLine("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/")).split("\n");
+  const found = names.filter((name) => issueOfBranch(name, config.get(`branch.${name}.sequantissue`)) === number);
+  if (found.length > 1) {
+    throw new UserError(
+      `Issue #${number} has ${found.length} branches: ${found.join(" and ")}. Give one a worktree with \`git worktree add\`.`,
+    );
+  }
+  return found[0];
+}

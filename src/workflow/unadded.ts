@@ -1,0 +1,78 @@
+// Notices a file that the commit needs but nobody added: the checks pass here, and would fail for everyone else.
+import path from "node:path";
+import { gapOfUnaddedFiles, hasPassed } from "../gate/check-gaps";
+import { baseName, fileKind, isEnvFile, isToolOutput } from "../gate/file-kinds";
+import type { Finding } from "../gate/records";
+import { referencesOutside, type Reference } from "../gate/references";
+import { listed } from "../gate/words";
+import type { TrackedFiles } from "../git/worktree-state";
+import { exists } from "../system/files";
+import type { Checked } from "./checking";
+import type { Job } from "./job";
+import { readSource } from "./locator";
+import type { Phase } from "./phase";
+import { ScratchBench } from "./scratch-bench";
+
+export async function findUnaddedFiles(phase: Phase, tracked: TrackedFiles, { results }: Checked): Promise<Finding[]> {
+  const { job } = phase;
+  const untracked = job.state.untracked.filter((file) => !job.leftovers.has(file));
+  const references = await findReferences(job, tracked, new Set(untracked));
+  const certain = references.filter(({ needed }) => untracked.includes(needed));
+  if (certain.length > 0) {
+    const byFile = new Map(certain.map((reference) => [reference.needed, reference.location]));
+    return [...byFile].map(([needed, at]) => gapOfUnaddedFiles([needed], `${at.file}:${at.line} imports it. Add and commit it.`, at));
+  }
+
+  // What cannot be read from the code is tried: the checks run on the commit alone, and then with these files added.
+  const hidden = await filterAsync(tracked.unwatched, (file) => exists(path.join(job.git.folder, file)));
+  const suspects = [...new Set([...untracked, ...references.map(({ needed }) => needed), ...hidden])];
+  const passing = results.filter(({ result }) => hasPassed(result)).map(({ check }) => check);
+  if (suspects.length === 0 || passing.length === 0) return [];
+
+  const found = await ScratchBench.use(phase, { commit: job.state.head }, async (bench) => {
+    for (const check of passing) {
+      const alone = await bench.checkTwice(check);
+      if (hasPassed(alone)) continue;
+      await bench.copyFromWorktree(suspects);
+      await bench.build();
+      if (!hasPassed(await bench.check(check))) return undefined;
+      const named = suspects.filter((file) => alone.output.includes(baseName(file).replace(/\.\w+$/, "")));
+      const evidence = `The ${check.name} check fails on a clean checkout of the commit, and passes once the worktree's own files are copied in.`;
+      return [gapOfUnaddedFiles(named.length > 0 ? named : suspects, evidence)];
+    }
+    return [];
+  });
+  if (!found)
+    job.log.note(`The checks could not be run on a clean checkout, so they may rely on files that are not committed: ${listed(suspects)}.`);
+  return found ?? [];
+}
+
+async function findReferences(job: Job, tracked: TrackedFiles, untracked: ReadonlySet<string>): Promise<Reference[]> {
+  const ignored = job.state.ignored.filter((entry) => !isToolOutput(entry) && !isEnvFile(entry) && !entry.startsWith(".sequant/"));
+  if (untracked.size === 0 && ignored.length === 0) return [];
+  const ignoredFiles = new Set(ignored);
+  const ignoredFolders = ignored.filter((entry) => entry.endsWith("/"));
+  const isIgnored = (file: string) => ignoredFiles.has(file) || ignoredFolders.some((folder) => file.startsWith(folder));
+
+  const found: Reference[] = [];
+  for (const { path: file, status } of job.files) {
+    const text = status === "deleted" || !["code", "test"].includes(fileKind(file)) ? undefined : await readSource(job.git.folder, file);
+    const references = referencesOutside(
+      file,
+      text ?? "",
+      (name) => tracked.all.has(name),
+      (name) => untracked.has(name) || isIgnored(name),
+    );
+    const isNew = async ({ specifier }: Reference) => !(await job.git.fileAt(job.plan.mergeBase, file))?.includes(specifier);
+    // An ignored file that the base imported too is generated, by design.
+    const counts = async (reference: Reference) =>
+      untracked.has(reference.needed) || ((await exists(path.join(job.git.folder, reference.needed))) && isNew(reference));
+    found.push(...(await filterAsync(references, counts)));
+  }
+  return found;
+}
+
+async function filterAsync<T>(items: readonly T[], keep: (item: T) => Promise<boolean>): Promise<T[]> {
+  const kept = await Promise.all(items.map(keep));
+  return items.filter((_, position) => kept[position]);
+}
