@@ -1,0 +1,107 @@
+// The issue worktrees of one repository, kept current by watching git's files and the gate's.
+import { readdir } from "node:fs/promises";
+import path from "node:path";
+import { messageOf } from "../../gate/errors";
+import { isLive } from "../../gate/run";
+import { pathKey } from "../../system/paths";
+import { listWorktrees, readStatuses, type IssueWorktree, type Project, type Worktree } from "../../workflow";
+import { log } from "../log";
+import { coalesce } from "./coalesce";
+import { PathWatcher } from "./path-watcher";
+
+/** An owner that dies together with its watchdog changes no file, so somebody else's live run is looked at now and then. */
+const LIVENESS_MS = 10_000;
+
+export interface RepositoryOwner {
+  changed(): void;
+  /** Runs of this window reach the views straight from the engine. */
+  drives(runId: string): boolean;
+}
+
+export class Repository {
+  worktrees: Worktree[] = [];
+  statuses: IssueWorktree[] = [];
+  /** Why the last reading failed. */
+  problem?: string;
+
+  private readonly adopted = new Map<string, number>();
+  private readonly gitFiles = new PathWatcher(() => void this.refresh(), warnUnwatched);
+  private readonly gateFiles = new PathWatcher((name) => this.gateFileChanged(name), warnUnwatched);
+  private gitChanged = true;
+  private timer?: NodeJS.Timeout;
+  private disposed = false;
+
+  constructor(
+    readonly project: Project,
+    private readonly owner: RepositoryOwner,
+  ) {}
+
+  /** Reads the runs again, with no git call. Never rejects. */
+  readonly refreshRuns = coalesce(async () => {
+    clearTimeout(this.timer);
+    if (this.disposed) return;
+    try {
+      await this.read();
+      this.problem = undefined;
+    } catch (error) {
+      this.problem = messageOf(error);
+      this.statuses = [];
+      this.gitChanged = true;
+      log().error(this.problem);
+    }
+    if (this.statuses.some(({ run }) => run && isLive(run) && !this.owner.drives(run.id))) {
+      this.timer = setTimeout(() => void this.refreshRuns(), LIVENESS_MS);
+    }
+    this.owner.changed();
+  });
+
+  refresh(): Promise<void> {
+    this.gitChanged = true;
+    return this.refreshRuns();
+  }
+
+  /** A task may name a worktree whose branch names no issue. Its result stays in view for as long as the window is open. */
+  adopt(worktree: string, issue: number): void {
+    this.adopted.set(pathKey(worktree), issue);
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearTimeout(this.timer);
+    this.gitFiles.dispose();
+    this.gateFiles.dispose();
+  }
+
+  private async read(): Promise<void> {
+    const { logsDir, locksDir, storeDir } = this.project;
+    this.gateFiles.watch([logsDir, locksDir, path.join(storeDir, "issues")].map((folder) => path.join(folder, "*")));
+    if (this.gitChanged) {
+      this.gitChanged = false;
+      this.worktrees = await listWorktrees(this.project);
+      // Something may have changed between the listing and a new watcher's start.
+      if (this.gitFiles.watch(await gitPaths(this.project.commonDir, this.worktrees))) void this.refresh();
+    }
+    const worktrees = this.worktrees.map((worktree) => ({
+      ...worktree,
+      issue: worktree.issue ?? this.adopted.get(pathKey(worktree.path)),
+    }));
+    this.statuses = await readStatuses(this.project, worktrees);
+  }
+
+  private gateFileChanged(name: string): void {
+    if (!this.owner.drives(path.basename(name, ".jsonl"))) void this.refreshRuns();
+  }
+}
+
+/** What changes when a worktree comes or goes, switches branch, gets a commit or is linked to an issue. */
+async function gitPaths(commonDir: string, worktrees: Worktree[]): Promise<string[]> {
+  const linked = await readdir(path.join(commonDir, "worktrees")).catch(() => []);
+  const inside = [
+    ...["HEAD", "config", "packed-refs", "reftable/*", "worktrees/*"],
+    ...linked.flatMap((name) => ["HEAD", "gitdir", "reftable"].map((file) => `worktrees/${name}/${file}`)),
+    ...worktrees.flatMap(({ branch }) => (branch ? [`refs/heads/${branch}`] : [])),
+  ];
+  return [...inside.map((file) => path.join(commonDir, file)), ...worktrees.filter(({ isMain }) => !isMain).map((linked) => linked.path)];
+}
+
+const warnUnwatched = (error: Error): void => log().warn(`Changes may show late, or only on Refresh: ${error.message}`);

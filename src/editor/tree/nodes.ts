@@ -1,0 +1,145 @@
+// What the tree shows. A node is plain data, and is also the argument of the commands in its menus.
+import * as vscode from "vscode";
+import { awaitsPerson, type AssessedCriterion, type AssessedGap } from "../../gate/assessment";
+import { isLive, type Phase, type Run } from "../../gate/run";
+import { counted, formatDuration, formatTokens, shortCommit } from "../../report/format";
+import type { Subject } from "../commands/subject";
+import { agentsOf, isBusy, isStarting, openGaps, outcomeFor, phaseName, stateLabel, titleOf, type Row } from "../model/row";
+import { joined, plain, plainLine } from "../plain";
+import { criterionIcon, failed, gapIcon, phaseIcon, rowIcon } from "./icons";
+
+export interface TreeNode extends Subject {
+  view: vscode.TreeItem;
+  children?: () => TreeNode[];
+}
+
+const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+const OUTDATED = { commit: "The branch has moved since this result.", issue: "The issue's text has changed since this result." };
+
+/** Menus match these words in `viewItem`. */
+const tags = (...words: (string | false | undefined)[]) => words.filter(Boolean).join(" ");
+const paragraphs = (...texts: (string | false | undefined)[]) => plain(texts.filter(Boolean).join("\n\n").slice(0, 3000));
+
+export function rowNode(row: Row, repositoryName: string | undefined): TreeNode {
+  const run = isStarting(row) ? undefined : row.run;
+  const outcome = run && outcomeFor(run);
+  const gaps = run ? openGaps(run).length : 0;
+  const activity = isBusy(row) ? (row.job ? "running" : "elsewhere") : row.missing ? "missing" : "idle";
+  const state = joined(stateLabel(row), gaps > 0 && counted(gaps, "gap"));
+  return {
+    worktree: row.path,
+    children: run && (() => partsOf(row, run)),
+    view: {
+      id: row.key,
+      // The state comes before the title, which a narrow side bar cuts short.
+      label: `#${row.issue} ${state}`,
+      description: plainLine(joined(row.title ?? row.branch, repositoryName, run && agentsOf(run))),
+      iconPath: rowIcon(row),
+      collapsibleState: run && partsOf(row, run).length > 0 ? Collapsed : None,
+      contextValue: tags(
+        "worktree",
+        activity,
+        run && "reported",
+        activity === "idle" && run?.phases.some((phase) => phase.error) && "retry",
+      ),
+      accessibilityInformation: { label: joined(titleOf(row), state, repositoryName, run && agentsOf(run)) },
+      tooltip: paragraphs(
+        titleOf(row),
+        row.missing && "Its folder has been deleted. `git worktree prune` forgets it.",
+        row.outdated && OUTDATED[row.outdated],
+        outcome && `${outcome.headline}${row.outdated ? " (at the time)" : ""}. ${row.outdated ? "Run the gate again." : outcome.advice}`,
+        run && outcome && joined(shortCommit(outcome.commit), `policy ${run.policy}`, agentsOf(run)),
+        `${row.branch ?? "Detached"} in ${row.path}`,
+      ),
+    },
+  };
+}
+
+function partsOf(row: Row, run: Run): TreeNode[] {
+  const { criteria, gaps, detail, ready } = outcomeFor(run);
+  const settled = !isLive(run);
+  const node = (id: string, view: vscode.TreeItem, more?: Partial<TreeNode>): TreeNode => ({
+    worktree: row.path,
+    ...more,
+    view: { ...view, id: `${row.key}/${id}` },
+  });
+  const opening = (command: string, item?: string) => ({
+    title: "Open",
+    command: `sequantGate.${command}`,
+    arguments: [{ worktree: row.path, item } satisfies Subject],
+  });
+  const group = <T>(label: string, description: string, items: T[], nodeOf: (item: T) => TreeNode) =>
+    items.length > 0 ? [node(label, { label, description, collapsibleState: Expanded }, { children: () => items.map(nodeOf) })] : [];
+
+  const failure = run.phases.findLast((phase) => phase.error);
+  const cause = ready ? "" : (failure?.error ?? detail);
+  const causeView = () => ({
+    label: plainLine(cause),
+    iconPath: failed(),
+    tooltip: paragraphs(cause, ...tailsOf(failure)),
+    contextValue: tags("cause", settled && failure && "retry"),
+    command: opening("showReport"),
+  });
+  const itemNode = (id: string, view: vscode.TreeItem) => node(id, { ...view, command: opening("openEvidence", id) }, { item: id });
+  const met = criteria.filter((criterion) => criterion.status === "MET" || criterion.confirmed).length;
+  const [open, blocking] = [openGaps(run).length, gaps.filter((gap) => gap.blocking).length];
+  const gapCounts = joined(`${open} open`, blocking > 0 && `${blocking} blocking`, open < gaps.length && `${gaps.length - open} accepted`);
+  return [
+    ...(cause ? [node("cause", causeView())] : []),
+    ...group("Criteria", `${met} of ${criteria.length} met`, criteria, (each) => itemNode(each.id, criterionView(each, settled))),
+    ...group("Gaps", gapCounts, gaps, (gap) => itemNode(gap.id, gapView(gap, settled))),
+    ...group("Passes", `${outcomeFor(run).passes} of ${run.maxIterations}`, run.phases, (phase) =>
+      node(`phase-${phase.index}`, phaseView(phase, settled), { phase: phase.index }),
+    ),
+  ];
+}
+
+const tailsOf = (phase: Phase | undefined) => [
+  phase?.stderrTail && `Last error output:\n${phase.stderrTail.slice(-600)}`,
+  phase?.stdoutTail && `Last output:\n${phase.stdoutTail.slice(-600)}`,
+];
+
+function criterionView(criterion: AssessedCriterion, settled: boolean): vscode.TreeItem {
+  const { id, text, evidence, confirmed } = criterion;
+  const status = confirmed ? "verified" : criterion.status.toLowerCase().replace("_", " ");
+  return {
+    label: plainLine(`${id} ${text}`),
+    description: status,
+    iconPath: criterionIcon(criterion),
+    tooltip: paragraphs(`${id} ${text}`, `${status}: ${evidence}`, confirmed && `Verified by ${confirmed.by}: ${confirmed.reason}`),
+    contextValue: tags("criterion", settled && awaitsPerson(criterion) && "pending", settled && confirmed && "decided"),
+  };
+}
+
+function gapView(gap: AssessedGap, settled: boolean): vscode.TreeItem {
+  const { accepted, location } = gap;
+  const standing = accepted ? "accepted" : gap.blocking ? "blocking" : !gap.fixable && "report-only";
+  return {
+    label: plainLine(gap.description),
+    description: plainLine(joined(standing, gap.category, location && [location.file, location.line].filter(Boolean).join(":"))),
+    iconPath: gapIcon(gap),
+    tooltip: paragraphs(
+      gap.description,
+      `Evidence: ${gap.evidence}`,
+      joined(gap.id, gap.category, gap.recommendedAction, standing),
+      accepted && `Accepted by ${accepted.by}: ${accepted.reason}`,
+    ),
+    contextValue: tags("gap", settled && (accepted ? "decided" : "open"), settled && gap.fixable && "fixable"),
+  };
+}
+
+function phaseView(phase: Phase, settled: boolean): vscode.TreeItem {
+  const { review, round, endedAt, startedAt } = phase;
+  const changed = round !== undefined && round.files.length > 0;
+  const step = phase.steps.findLast(({ state }) => state === "running")?.name;
+  const result = review ? counted(review.gaps.length, "gap") : round && `${counted(round.files.length, "file")} changed`;
+  const duration = endedAt && formatDuration(Date.parse(endedAt) - Date.parse(startedAt));
+  const setUp = joined(phase.agent, phase.model, phase.effort, endedAt && `${formatTokens(phase.tokens)} tokens`);
+  return {
+    label: phaseName(phase),
+    description: plainLine(joined(phase.error ?? step ?? result, duration, phase.agent)),
+    iconPath: phaseIcon(phase),
+    tooltip: paragraphs(setUp, phase.error, ...tailsOf(phase)),
+    contextValue: tags("phase", changed && "changed", changed && settled && phase.phase === "loop" && "revertible"),
+  };
+}
