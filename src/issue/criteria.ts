@@ -4,7 +4,7 @@ import { readEntries, type Entry } from "./entries";
 import type { Line } from "./line";
 import { readSections, type Section } from "./sections";
 import { exactTopic } from "./titles";
-import { CHATTER, DEMAND, INTRODUCTION } from "./vocabulary";
+import { CHATTER, DEMAND, INTRODUCTION, QUALIFIER } from "./vocabulary";
 
 interface Found extends Entry {
   /** The title of its group. */
@@ -15,14 +15,10 @@ export function readCriteria(lines: Line[]): { criteria: Criterion[]; nonGoals: 
   const sections = readSections(lines);
   const of = (...kinds: Section["kind"][]) => sections.filter(({ kind }) => kinds.includes(kind));
   const listed = of("criteria").flatMap(criteriaOf);
-  const taken = new Set(listed.map(({ id }) => id));
-  // Outside the section, a line still counts if it gives itself an id. "AC-2 is hard to test" only talks about one.
-  const isStray = ({ id, text, first }: Entry) =>
-    id !== undefined && !taken.has(id) && !(/^\p{Ll}/u.test(text) && /^\S+ \p{Ll}/u.test(first.text) && !/^\S+[:.)\]]/.test(first.text));
-  const strays = of("other", "aside").flatMap(({ kind, lines }) =>
-    readEntries(lines).filter((entry) => isStray(entry) || (kind === "aside" && entry.first.checkbox && !entry.id)),
-  );
-  const found = [...listed, ...strays].sort((a, b) => a.first.position - b.first.position);
+  const strays = of("other", "aside").flatMap(straysOf);
+  const owners = new Map([...listed, ...strays].toReversed().map((entry) => [entry.id, entry]));
+  const found = [...listed, ...strays.filter((entry) => !entry.id || owners.get(entry.id) === entry)];
+  found.sort((a, b) => a.first.position - b.first.position);
   return { criteria: withIds(toldApart(found)), nonGoals: [...new Set(of("nonGoals").flatMap(nonGoalsOf))] };
 }
 
@@ -37,30 +33,38 @@ function criteriaOf({ lines, group, hasGroups }: Section): Found[] {
   const hasList = hasGroups || entries.some(({ isProse }) => !isProse);
   const hasOwnWords = entries.some(({ first }) => !first.isRemark);
   const counts = ({ isProse, text, first }: Entry) => {
+    if (first.form === "code") return group?.form !== "summary" && entries.length === 1;
     if (!isProse) return true;
     if (hasList) return !first.isRemark && DEMAND.test(text) && !INTRODUCTION.test(text);
     return !first.isRemark || !hasOwnWords;
   };
   // "The export includes:" is part of each item under it, and so is the heading over a paragraph.
   const isSentenceStart = group?.form === "prose" && !group.lead && !INTRODUCTION.test(group.text);
+  const qualifies = QUALIFIER.test(title ?? "") || exactTopic(title ?? "") === "looseNonGoals";
   return entries.filter(counts).map((entry) => {
-    const needsTitle = title && !entry.id && (isSentenceStart || (entry.isProse && !hasList));
+    const needsTitle = title && !entry.id && (isSentenceStart || qualifies || (entry.isProse && !hasList));
     return needsTitle ? { ...entry, text: `${title}: ${entry.text}` } : { ...entry, group: title };
   });
+}
+
+/** Outside the section, a line still counts if it gives itself an id. "AC-2 is hard to test" only talks about one. */
+function straysOf({ kind, lines }: Section): Found[] {
+  const isRemark = ({ first }: Entry) => first.form === "prose" && /^\S+\w \p{Ll}/u.test(first.text);
+  const isBinding = ({ first, text }: Entry) => first.checkbox || (first.form === "item" && /\b(?:must|shall)\b/i.test(text));
+  const entries = readEntries(lines.filter(({ form }) => form !== "code"));
+  return entries.filter((entry) => (entry.id ? !isRemark(entry) : kind === "aside" && isBinding(entry)));
 }
 
 function nonGoalsOf({ lines }: Section): string[] {
   const entries = readEntries(lines).filter((entry) => !isChatter(entry));
   const hasList = entries.some(({ isProse }) => !isProse);
-  // "No X, but it must still Y" in prose is a demand too, and words shared with a Non-Goal would keep its gap from the fixer.
-  const isDemand = (entry: Entry, position: number) => position > 0 && /\b(?:must|make sure|ensure)\b/i.test(entry.text);
-  return entries
-    .filter(
-      (entry, position) =>
-        !entry.isProse ||
-        !(isDemand(entry, position) || (hasList && (entry.first.isRemark || INTRODUCTION.test(entry.text) || entry.text.endsWith(":")))),
-    )
-    .map(({ id, text }) => (id ? `${id}: ${text}` : text));
+  const counts = ({ isProse, text, first }: Entry, position: number) => {
+    if (!isProse) return true;
+    // A later paragraph may be back at what has to be done.
+    if (position > 0 && /\b(?:must|make sure|ensure)\b/i.test(text)) return false;
+    return !hasList || !(first.isRemark || INTRODUCTION.test(text) || text.endsWith(":"));
+  };
+  return entries.filter(counts).map(({ id, text }) => (id ? `${id}: ${text}` : text));
 }
 
 /** A person confirms a criterion by its text, so the same words in two groups get their groups' titles. */

@@ -1,7 +1,8 @@
 // Makes a section's lines into entries: one for each list item, table row, scenario or sentence.
-import { ownId, stepOf, type Step } from "./entry-marks";
+import { lastStepOf, ownId, stepOf, type Step } from "./entry-marks";
 import { tidy, typedLines, type Line } from "./line";
 import { isPlaceholder } from "./titles";
+import { INTRODUCTION } from "./vocabulary";
 
 export interface Entry {
   text: string;
@@ -31,18 +32,24 @@ export function readEntries(lines: Line[]): Entry[] {
     const draft = drafts.at(-1);
     const own = ownId(line.text);
     const step = stepOf(own?.rest ?? line.text);
-    const joint = draft && !own ? jointOf(draft, line, step) : undefined;
-    if (draft && joint !== undefined) {
-      draft.text += draft.text ? joint + line.text : line.text;
-      Object.assign(draft, { last: line, step: step === "and" ? draft.step : (step ?? draft.step) });
-      draft.isProse &&= step === undefined;
+    if (draft && !own && continuesEntry(draft, line, step)) {
+      draft.text += jointOf(draft, line, step) + line.text;
+      Object.assign(draft, { last: line, step: step === "and" ? draft.step : (lastStepOf(line.text, step) ?? draft.step) });
+      draft.isProse &&= step === undefined && line.form !== "item";
       continue;
     }
     if (parent && line.depth <= parent.first.depth) parent = undefined;
     if (draft && isParentOf(draft, line)) parent = Object.assign(draft, { isParent: true });
     const prefix = parent && !own ? `${parent.text.replace(/:$/, "")}: ` : "";
     const isProse = line.form === "prose" && !own && step !== "scenario" && step !== "given";
-    drafts.push({ text: prefix + (own?.rest ?? line.text), id: own?.id, first: line, last: line, step, isProse });
+    drafts.push({
+      text: prefix + (own?.rest ?? line.text),
+      id: own?.id,
+      first: line,
+      last: line,
+      step: lastStepOf(line.text, step),
+      isProse,
+    });
   }
   return drafts.filter((draft) => !draft.isParent && !isPlaceholder(draft.text) && !/^background:/i.test(draft.text));
 }
@@ -72,38 +79,45 @@ function rowText(cells: string[], header: string[] = []): string {
 const isParentOf = (draft: Draft, line: Line): boolean =>
   draft.first.form === "item" && !draft.first.checkbox && !draft.id && draft.last === draft.first && line.depth > draft.first.depth;
 
-/** What joins the line to the entry before it, or undefined if it starts its own. */
-function jointOf(draft: Draft, line: Line, step: Step | undefined): string | undefined {
+function continuesEntry(draft: Draft, line: Line, step: Step | undefined): boolean {
   const { first, last } = draft;
-  const separator = /[:：.,;。]$/.test(last.text) ? " " : last === first ? ": " : "; ";
-  if (line.form === "heading" || (step === "scenario" && draft.text && !first.level && line.depth <= first.depth)) return undefined;
-  if (line.form === "item" && first.form === "item" && line.depth > first.depth) {
-    return line.checkbox && isParentOf(draft, line) ? undefined : separator;
-  }
-  if (step && continuesScenario(draft, step)) return " ";
-  if (line.form === "code" || line.text.startsWith("|") || (line.form === "row" && /^examples:?$/i.test(last.text.split(" ").at(-1) ?? "")))
-    return " ";
-  if (line.form === "row") return last.form === "row" && first.form !== "row" ? "; " : undefined;
-  // A heading, or a sentence with an id, is explained by what follows it.
-  const isTitle = first.form === "heading" || (first.form === "prose" && (draft.id !== undefined || draft.step !== undefined));
-  if (line.form === "item")
-    return isTitle && (first.level > 0 || draft.id || draft.step !== "then" || /^\S+:?$/.test(last.text) || last.form === "item")
-      ? separator
-      : undefined;
-  if (first.form === "heading" || !draft.text || (isTitle && last === first && first.lead === first.text)) return separator;
-  if (first.form === "item") return line.depth >= first.depth || line.continues ? " " : undefined;
-  return line.continues && (draft.id !== undefined || isWrapped(last, line)) ? " " : undefined;
+  if (line.form === "heading" || (step === "scenario" && draft.text && !first.level && line.depth <= first.depth)) return false;
+  if (line.form === "item" && first.form === "item" && line.depth > first.depth) return !(line.checkbox && isParentOf(draft, line));
+  if (step && continuesScenario(draft, step)) return true;
+  // Examples belong to the entry above them.
+  if (line.form === "code" || line.text.startsWith("|")) return true;
+  if (line.form === "row")
+    return first.form !== "row" && (last.form === "row" || first.form === "heading" || /^examples:?$/i.test(last.text));
+  if (first.form === "heading" || !draft.text) return true;
+  const isBoldTitle = last === first && first.lead === first.text;
+  if (first.form === "item") return line.form === "prose" && (line.depth >= first.depth || line.continues || isBoldTitle);
+  if (first.form !== "prose") return false;
+  const isNamed = draft.id !== undefined || draft.step === "scenario";
+  if (line.form === "item") return isExplainedBy(draft, line, isNamed);
+  return (isNamed && isBoldTitle) || (line.continues && (isNamed || isWrapped(last, line)));
+}
+
+/** A list may spell out a named criterion or a step, or finish a sentence. */
+function isExplainedBy({ first, last, step }: Draft, item: Line, isNamed: boolean): boolean {
+  const isOpen = last.form === "item" || /^\S+$|:$/.test(last.text);
+  if (item.checkbox) return isNamed && (isOpen || first.lead === first.text);
+  if (isNamed || (step !== undefined && isOpen)) return true;
+  return /^\p{Ll}/u.test(item.text) && !first.isRemark && !INTRODUCTION.test(first.text);
 }
 
 function continuesScenario({ step: reached, first, id }: Draft, step: Step): boolean {
-  if (step === "then") return true;
+  if (step === "then") return reached !== undefined || first.form !== "item";
   if (step === "and") return reached !== undefined;
-  const isNamed = reached === undefined && first.form !== "item" && id !== undefined;
-  return (
-    isNamed ||
-    reached === "scenario" ||
-    (step === "when" && (reached === "given" || (reached === "then" && stepOf(first.text) === "scenario")))
-  );
+  if (reached === undefined) return first.form !== "item" && id !== undefined;
+  // Only a named scenario may go on to a second "When".
+  return reached === "scenario" || (step === "when" && (reached === "given" || stepOf(first.text) === "scenario"));
+}
+
+function jointOf({ text, first, last }: Draft, line: Line, step: Step | undefined): string {
+  if (!text) return "";
+  const runsOn = line.form === "prose" && (line.continues || first.form === "item");
+  if (step || runsOn || line.form === "code" || /[:：.,;。]$/.test(last.text)) return " ";
+  return last === first ? ": " : "; ";
 }
 
 /** People end a line at the margin, or at the end of a criterion. */

@@ -19,13 +19,24 @@ const createParser = () => new MarkdownIt({ html: true, breaks: true, maxNesting
 let parser: Parser | undefined;
 
 export function toHtml(markdown: string): string {
-  parser ??= createParser();
-  const tokens = parser.parse(withoutOpenEnds(markdown), {});
+  const md = (parser ??= createParser());
+  const tokens = md.parse(withoutOpenEnds(markdown), {});
   tokens.forEach((token, position) => {
-    if (token.children) keepLoneTagsAsText(token.children);
+    keepLoneTagsAsText(token.children ?? []);
+    keepSymbolsAsText(token.children ?? []);
     if (token.type === "heading_open" && token.markup === "-") demoteSentence(tokens.slice(position, position + 3));
+    if (token.type === "html_block") token.content = withMarkdownInside(token.content, md);
+    if (token.type === "fence" && token.info === "[tasklist]")
+      Object.assign(token, { type: "html_block", content: md.render(token.content) });
   });
-  return parser.renderer.render(tokens, parser.options, {}).replace(NOT_MARKUP, "&lt;");
+  return md.renderer.render(tokens, md.options, {}).replace(NOT_MARKUP, "&lt;");
+}
+
+/** Markdown takes all from a tag to the next blank line for HTML, which its author seldom means. */
+function withMarkdownInside(html: string, md: Parser): string {
+  const [, subject] = /^<(?!li>|p>|br>)(\w+)> +[^<\s]/.exec(html) ?? [];
+  if (subject && !html.includes(`</${subject}`)) return `&lt;${html.slice(1)}`;
+  return html.includes("<pre") ? html : html.replace(/^[^<>\n]+$/gm, (line) => md.renderInline(line));
 }
 
 /** A comment or a raw element that never ends would hide the rest of the issue. */
@@ -46,6 +57,16 @@ function keepLoneTagsAsText(inline: Token[]): void {
     const isWhole = NEEDS_NO_END.test(name) && (name === "br" || tag.content.includes("=") || names.has("ul") || names.has("ol"));
     if (/^\w/.test(name) && !isWhole && !names.has(`/${name}`)) tag.type = "text";
   }
+}
+
+/** `price*rate*0.9` and `__init__` are not emphasis. */
+function keepSymbolsAsText(inline: Token[]): void {
+  inline.forEach((open, position) => {
+    const [before, inside, close] = [inline[position - 1], inline[position + 1], inline[position + 2]];
+    if (open.nesting !== 1 || close?.nesting !== -1 || !inside) return;
+    const isSymbol = open.markup === "__" ? /^[a-z]+$/.test(inside.content) : open.markup === "*" && /\w$/.test(before?.content ?? "");
+    if (isSymbol) for (const mark of [open, close]) Object.assign(mark, { type: "text", content: mark.markup });
+  });
 }
 
 /** A rule typed right under a sentence makes it a heading by accident. */

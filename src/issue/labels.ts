@@ -25,23 +25,22 @@ export function labelOf(line: Line, next: Line | undefined, amongCriteria: boole
 function findLabel(line: Line, next: Line | undefined, amongCriteria: boolean): Label | undefined {
   const { form, text } = line;
   if (!text || form === "code" || ownId(text) || (amongCriteria && stepOf(text))) return undefined;
+  const opensList = next?.form === "item" && next.depth >= line.depth;
   if (form === "heading" || form === "summary") {
     const rank = form === "summary" ? RANK.summary : line.level;
-    const inline = inlineLabel(line, rank);
-    return inline?.topic === "nonGoals" && !next?.text ? inline : { topic: titleTopic(text), rank, title: text, rest: "" };
+    return (opensList ? undefined : inlineLabel(line, rank)) ?? { topic: titleTopic(text), rank, title: text, rest: "" };
   }
+
   const isBold = line.lead !== "" && !/[\p{L}\p{N}]/u.test(text.slice(line.lead.length).replace(/\([^()]*\)/, ""));
-  const hasColon = /[:：]$/.test(text);
-  const isFree = form === "prose" && (line.depth === 0 || (line.continues && isBold));
+  const hasColon = /[:：】]$/.test(text);
+  // With no blank line before it, Markdown makes a label part of the list item above.
+  const onlySeemsNested = line.continues && (isBold || (hasColon && next?.depth === line.depth));
+  const looksLikeTitle = form === "prose" && (line.depth === 0 || onlySeemsNested) && (isBold || hasColon);
   const rank = form === "item" ? RANK.item + line.depth : line.lead ? RANK.bold : RANK.plain;
-  const known = isFree && (isBold || hasColon) ? titleTopic(text) : exactTopic(text);
-  const label = known ? { topic: known, rank, title: text, rest: "" } : inlineLabel(line, rank);
-  if (label && mayBeLabel(line, label, { amongCriteria, isMarked: isBold || hasColon || label.rest !== "" })) return label;
-  const opensList = next?.form === "item" && next.depth >= line.depth;
-  const isUnknownTitle = isFree
-    ? isBold || (hasColon && opensList)
-    : form === "prose" && line.continues && hasColon && opensList && next.depth === line.depth;
-  return isUnknownTitle ? { rank, title: text, rest: "" } : undefined;
+  const topic = looksLikeTitle ? titleTopic(text) : exactTopic(text);
+  const known = topic ? { topic, rank, title: text, rest: "" } : inlineLabel(line, rank);
+  if (known && isMeantAsLabel(line, known, amongCriteria, isBold || hasColon)) return known;
+  return looksLikeTitle && !known && (isBold || opensList) ? { rank, title: text, rest: "" } : undefined;
 }
 
 /** "Out of scope: gift cards" and "**Done when** the total drops". */
@@ -57,19 +56,13 @@ function inlineLabel({ text, lead }: Line, rank: number): Label | undefined {
   return undefined;
 }
 
-/** A list item is a criterion before it is a title. */
-function mayBeLabel(
-  line: Line,
-  { topic, rest }: Label,
-  { amongCriteria, isMarked }: { amongCriteria: boolean; isMarked: boolean },
-): boolean {
-  const isAboutScope = topic === "criteria" || topic === "nonGoals";
-  if (line.form === "prose")
-    return line.depth === 0
-      ? isMarked || !line.continues || isAboutScope
-      : !rest
-        ? isMarked || isAboutScope
-        : topic === "nonGoals" || !amongCriteria;
+/** Among the criteria, a line that could be either is a criterion before it is a title. */
+function isMeantAsLabel(line: Line, { topic, rest }: Label, amongCriteria: boolean, isMarked: boolean): boolean {
   if (line.checkbox) return topic === "criteria" && !rest && !amongCriteria;
-  return amongCriteria ? topic === "nonGoals" : isAboutScope || isMarked;
+  if (topic === "nonGoals") return true;
+  if (amongCriteria && (line.form === "item" || (line.depth > 0 && rest !== ""))) return false;
+  if (topic === "criteria" || rest) return true;
+  // A quoted "Note" heads only its own quotation.
+  if (line.isQuoted && amongCriteria) return false;
+  return isMarked || (line.form === "prose" && line.depth === 0 && !line.continues);
 }

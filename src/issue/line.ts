@@ -14,6 +14,7 @@ export interface Line {
   lead: string;
   /** All in italics, a quotation or a link, as a template's hints are. */
   isRemark: boolean;
+  isQuoted: boolean;
   cells?: string[];
   /** The cells above this row's. Not set for the header itself. */
   header?: string[];
@@ -29,6 +30,7 @@ export const newLine = (text = ""): Line => ({
   checkbox: false,
   lead: "",
   isRemark: true,
+  isQuoted: false,
 });
 
 const BULLET =

@@ -89,7 +89,8 @@ class LineReader {
     const { line, open } = this;
     if (line.text.trim()) {
       const form = open.pre > 0 ? "code" : open.summary > 0 ? "summary" : line.form;
-      this.lines.push(form === "code" ? { ...line, form, depth: open.list } : recogniseTyped({ ...line, form, depth: open.list }));
+      const whole: Line = { ...line, form, depth: open.list, isQuoted: open.quote > 0 };
+      this.lines.push(form === "code" ? whole : recogniseTyped(whole));
       this.line = { ...newLine(), continues };
     } else {
       Object.assign(line, { text: "", lead: "", continues: line.continues && continues });

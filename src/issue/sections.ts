@@ -5,7 +5,7 @@ import { recogniseTyped, typedLines, type Line } from "./line";
 import { exactTopic } from "./titles";
 
 export interface Section {
-  /** An `aside` is a note among the criteria, where only a checkbox still counts. */
+  /** An `aside` is a note among the criteria, where only a checkbox or a "must" still counts. */
   kind: "criteria" | "nonGoals" | "aside" | "other";
   rank: number;
   lines: Line[];
@@ -33,7 +33,8 @@ class Sorter {
   }
 
   private get amongCriteria(): boolean {
-    return this.current.kind === "criteria" || this.current.kind === "aside";
+    const kind = this.open.findLast((section) => section.kind !== "nonGoals")?.kind;
+    return kind === "criteria" || kind === "aside";
   }
 
   take(line: Line, next: Line | undefined): void {
@@ -44,6 +45,7 @@ class Sorter {
     if (line.cells) return this.takeRow(line, line.cells);
     const label = labelOf(line, next, this.amongCriteria);
     if (label) return this.takeLabel(label, line, next);
+    // This heading is a criterion's id or a scenario. It ends any section but the criteria.
     if (line.form === "heading" && this.current.kind !== "criteria") this.closeDownTo(line.level);
     if (line.form === "heading" && this.current.kind !== "criteria") this.begin({ kind: "other", rank: line.level });
     this.current.lines.push(line);
@@ -102,9 +104,8 @@ class Sorter {
       return topic === "nonGoals" || (topic === "criteria" && this.current.kind !== "criteria") ? topic : undefined;
     };
     const rowTopic = topicOf(cells[0]);
-    const isTitleRow =
-      !line.header && cells.slice(1).every((cell) => !rowTopic || exactTopic(cell) !== undefined || rowTopic === "nonGoals");
-    if (isTitleRow || (!line.header && ownId(cells[0] ?? "") === undefined && cells.length > 2)) return;
+    // A header row is data only in a table of two columns that starts with the criteria.
+    if (!line.header && !(rowTopic === "criteria" && cells.length === 2 && !exactTopic(cells[1] ?? ""))) return;
     const id = cells.find((cell) => ownId(cell)?.rest === "");
     const others = cells.map((cell, column) => {
       const kind = column > 0 && rowTopic ? rowTopic : topicOf(line.header?.[column]);
@@ -135,16 +136,19 @@ class Sorter {
 }
 
 /** A title that is a list item holds what is nested under it, and Non-Goals on the title's line end with that line. */
-function floorOf({ topic, rest }: Label, line: Line, next: Line | undefined): number {
+function floorOf({ topic, rest, rank }: Label, line: Line, next: Line | undefined): number {
+  if (rank <= RANK.lowestHeading) return 0;
   if (topic === "nonGoals" && rest && !rest.endsWith(":")) return Math.max(line.depth, 1) + 1;
   const isNested = line.depth > 0 && next !== undefined && next.depth > line.depth;
   return isNested || (line.form === "item" && (topic !== "criteria" || rest !== "")) ? line.depth + 1 : 0;
 }
 
-function endsBefore({ kind, floor, lines }: Section, line: Line): boolean {
+function endsBefore({ kind, rank, floor, lines }: Section, line: Line): boolean {
   const isWrapped = line.form === "prose" && line.continues && /^\p{Ll}/u.test(line.text);
   if (line.depth < floor && !isWrapped) return true;
   const last = lines.at(-1);
+  // A note in prose does not take the list that resumes after it.
+  if (kind === "aside") return rank > RANK.lowestHeading && line.form === "item" && last?.depth === 0 && !last.text.endsWith(":");
   if (kind !== "nonGoals" || !last) return false;
   const leavesList = last.depth > 0 && line.form === "prose" && line.depth === 0 && !line.lead && !line.text.endsWith(":");
   const turnsToChecklist = line.checkbox && lines[0]?.form === "item" && !lines[0].checkbox;

@@ -24,6 +24,7 @@ export const CRITERIA_WORDS = "AC, ACs, A/C, DoD, acceptance, criteria, criterio
 
 export const NON_GOALS = `
   non-goals, non-goal, no goals, not goals, not a goal, anti-goals, non-objectives, non-requirements, non-scope, out of scope, not in scope,
+  not doing, won't do, will not do, won't have, future work, 対象外, 不做,
   outside scope, outside of scope, beyond scope, scope out, scope exclusions, fuera de alcance, fuera del alcance, no objetivos,
   fora de escopo, fora do escopo, fora do âmbito, não objetivos, hors périmètre, hors du périmètre, hors scope, hors champ, hors portée,
   non-objectifs, Nicht-Ziele, Nicht-Ziel, nicht im Umfang, nicht im Scope, außerhalb des Umfangs, außerhalb des Scopes, Abgrenzung,
@@ -34,8 +35,8 @@ export const NON_GOALS = `
 
 /** Among the criteria these may be about the feature ("Excluded: hidden files"), so there they name no Non-Goals. */
 export const LOOSE_NON_GOALS = `
-  exclusions, excluded, not included, not covered, not part, not doing, won't do, will not do, won't have, no-gos, future work, deferred,
-  exclusiones, no incluye, no incluido, não inclui, nicht enthalten, не входит, 対象外, 不包含, 不包括, 不做, 제외 사항`;
+  exclusions, excluded, not included, not covered, not part, no-gos, deferred,
+  exclusiones, no incluye, no incluido, não inclui, nicht enthalten, не входит, 不包含, 不包括, 제외 사항`;
 
 /** Words that change nothing in "What is explicitly out of scope for this issue". */
 export const FILLER = `
@@ -46,8 +47,8 @@ export const FILLER = `
 export const ASIDES = `
   note, notes, additional notes, technical notes, tech notes, dev notes, developer notes, implementation notes, implementation details,
   technical details, implementation hints, hints, additional context, additional information, additional info, context, background,
-  references, reference, refs, links, resources, related, related issues, see also, screenshot, screenshots, mockups, attachments,
-  open questions, questions, dependencies, depends on, blocked by, estimate, story points, priority, labels, notas, nota, observaciones,
+  references, reference, refs, links, related, related issues, see also, screenshot, screenshots, mockups,
+  open questions, dependencies, depends on, blocked by, estimate, story points, priority, notas, nota, observaciones,
   observações, referencias, remarques, Hinweise, Anmerkungen, Notizen, примечания, 備考, 補足, 参考, 备注, 참고`;
 
 /** The start of another part of the issue, unless it is under the criteria's heading. */
@@ -55,7 +56,7 @@ export const OTHER_TITLES = `
   tasks, subtasks, sub-tasks, to do, todo, steps, steps to reproduce, implementation, implementation plan, proposed solution, solution,
   alternatives, alternatives considered, design, description, summary, problem, motivation, user story, goal, goals, scope, in scope,
   risks, assumptions, environment, files, affected files, test plan, how to test, definition of ready, follow-ups, next steps, tareas, tarefas,
-  tâches, Aufgaben, задачи, タスク, 任务`;
+  resources, attachments, questions, labels, logs, technical approach, technical considerations, tâches, Aufgaben, задачи, タスク, 任务`;
 
 export const PLACEHOLDERS = `
   none, n/a, nothing, no response, tbd, tba, tbc, todo, to be defined, to be determined, none yet, none identified, not applicable,
@@ -75,6 +76,9 @@ export const DEMAND =
 
 /** Prose that only announces a list, or talks beside it. */
 export const CHATTER =
-  /^(?:notes?|nb|ps|cc|\/cc|fyi|thanks|thank you|see|refs?|related|relates to|depends on|blocked by|closes|fixes|part of|estimate|priority)(?:\s*:|\s+(?:also|to|[#@]|https?:)|[.!]*$)|^(?:https?:\S+|[#@]\S+)$|^\[!\w+\]/i;
+  /^(?:notes?|nb|ps|cc|\/cc|fyi|thanks|thank you|see|refs?|related|relates to|depends on|blocked by|closes|fixes|part of|estimate|priority|story points|labels?|epic)(?:\s*:|\s+(?:also|to|[#@]|https?:)|[.!]*$)|^(?:https?:\S+|[#@]\S+)$|^\[!\w+\]/i;
 export const INTRODUCTION =
   /\b(?:following|below|these|criteria|all of|siguientes?|seguintes?|suivant\w*|folgend\w*)\b|(?:when|if|that|true):$/i;
+
+/** A group's title that changes what its items mean, or is itself one of a numbered series. */
+export const QUALIFIER = /\b(?:not|no|never|nice.to.have|could have|optional|stretch|exclu\w+|deferred)\b|n['’]t\b|^\d+[.)] /i;

@@ -1,0 +1,184 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { issueFromFile, LONGEST_ISSUE } from "../../src/issue/read-issue.ts";
+
+const read = (text) => issueFromFile(712, "issues/712.md", text);
+const refuses = (text, cause) =>
+  assert.throws(
+    () => read(text),
+    (error) => error.constructor.name === "UserError" && cause.test(error.message),
+  );
+const FILE = "# Apply codes\n\n## Acceptance criteria\n- [ ] Totals round\n\n## Non-goals\n- Gift cards\n";
+
+describe("a local issue file", () => {
+  it("has its first heading as the title", () => {
+    const { number, title, file, criteria, nonGoals, url } = read(FILE);
+    assert.deepEqual([number, title, file, url], [712, "Apply codes", "issues/712.md", undefined]);
+    assert.deepEqual([criteria, nonGoals], [[{ id: "AC-1", text: "Totals round" }], ["Gift cards"]]);
+  });
+
+  it("does not take a title about criteria for their section", () => {
+    assert.deepEqual(read("# Show acceptance criteria\n- a thought\n## Tasks\n- Sketch").criteria, []);
+  });
+
+  it("may start with its criteria, or with front matter", () => {
+    const bare = read("## Acceptance criteria\n- Totals round\n");
+    assert.deepEqual([bare.title, bare.criteria.length], ["Issue 712", 1]);
+    assert.equal(read(`---\nlabels: [a]\n---\n${FILE}`).title, "Apply codes");
+    assert.equal(read(`---\ntitle: "Codes"\n---\n## Why\nSavings`).title, "Codes");
+  });
+
+  it("names the cause when it cannot be decoded, is empty or is too large", () => {
+    const decoded = (bytes) => new TextDecoder().decode(bytes);
+    refuses(decoded(Buffer.from(`\ufeff${FILE}`, "utf16le")), /712\.md is UTF-16.*UTF-8/);
+    refuses(decoded(Buffer.from("# Critères", "latin1")), /not valid UTF-8/);
+    refuses(" \n", /is empty/);
+    refuses("x".repeat(LONGEST_ISSUE + 1), /limit is 262144/);
+  });
+
+  it("refuses nesting that would hide the rest", () => refuses(`${"- ".repeat(200)}deep\n\n${FILE}`, /nests/));
+});
+
+describe("an issue's digest", () => {
+  const { digest } = read(FILE);
+
+  it("ignores line endings, trailing space and ticked boxes", () => {
+    const same = [
+      FILE.replaceAll("\n", "\r\n"),
+      FILE.replaceAll("\n", "\r"),
+      FILE.replace("[ ]", "[X]"),
+      `${FILE.replace("round", "round  ")}\n`,
+    ];
+    for (const text of same) assert.equal(read(text).digest, digest);
+  });
+
+  it("follows the words", () => {
+    for (const text of [FILE.replace("round", "floor"), FILE.replace("Apply", "Drop"), `${FILE}- Cash`])
+      assert.notEqual(read(text).digest, digest);
+    assert.notEqual(read(`${FILE}a[x]`).digest, read(`${FILE}a[ ]`).digest);
+  });
+});
+
+describe("the issue reader, on generated input", () => {
+  const settings = { seed: 712, numRuns: 1500 };
+  const PIECES = [
+    ...[
+      "\n",
+      "\n",
+      "\n\n",
+      " ",
+      "    ",
+      "- ",
+      "- [ ] ",
+      "1. ",
+      "> ",
+      "## ",
+      "**",
+      "~~",
+      "`",
+      "```",
+      "|",
+      "|-|-|",
+      "---",
+      ":",
+      "word",
+      "é",
+      "😀",
+    ],
+    ...["Acceptance criteria", "Out of scope", "Notes", "AC-1", "AC-2: ", "Given ", "Then ", "Scenario: ", "<!--", "-->", "<br>", "&amp;"],
+    ...["details", "summary", "ul", "li", "table", "tr", "td", "h2", "pre", "s", "constructor"].flatMap((tag) => [`<${tag}>`, `</${tag}>`]),
+  ];
+
+  it("never crashes, and gives unique ids and no empty text", () => {
+    const noise = fc.array(fc.constantFrom(...PIECES), { maxLength: 80, size: "max" }).map((pieces) => `# T\n${pieces.join("")}`);
+    const holds = (text) => {
+      const { criteria, nonGoals } = read(text);
+      assert.equal(new Set(criteria.map(({ id }) => id)).size, criteria.length);
+      assert.ok([...criteria.map((criterion) => criterion.text), ...nonGoals].every((entry) => entry.trim()));
+    };
+    fc.assert(fc.property(noise, holds), settings);
+  });
+
+  it("keeps criteria and Non-Goals apart in every mix of styles and order", () => {
+    const style = fc.record({
+      title: fc.constantFrom("# %", "### %", "**%**", "**%:**", "%:", "<h3>%</h3>\n", "%\n==="),
+      bullet: fc.constantFrom("- ", "* [x] ", "1. ", "-", "• ", "[ ] "),
+      gap: fc.constantFrom("\n", "\n\n"),
+      count: fc.integer({ min: 1, max: 3 }),
+    });
+    const titles = fc.shuffledSubarray(["Acceptance criteria", "Non-goals", "Notes"], { minLength: 3 });
+    const holds = (order, styles) => {
+      const items = (title) => Array.from({ length: styles[order.indexOf(title)].count }, (_, n) => `Item ${n} of part ${title.length}`);
+      const parts = order.map((title, n) =>
+        [styles[n].title.replace("%", title), ...items(title).map((item) => styles[n].bullet + item)].join(styles[n].gap),
+      );
+      const { criteria, nonGoals } = read(`# T\n\n${parts.join("\n\n")}`);
+      const found = criteria.map(({ text }) => text);
+      // A checkbox in notes that are nested under the criteria counts as one of them.
+      assert.deepEqual(
+        found.filter((text) => !items("Notes").includes(text)),
+        items("Acceptance criteria"),
+      );
+      assert.deepEqual(nonGoals, items("Non-goals"));
+    };
+    fc.assert(fc.property(titles, fc.tuple(style, style, style), holds), settings);
+  });
+
+  it("takes time in proportion to its input", () => {
+    const units = [
+      ...[
+        "- [ ] a\n",
+        "- AC-1: a\n",
+        "a\n",
+        "  - a\n",
+        "**a**\n\n",
+        "### a\n",
+        "a:\n- b\n\n",
+        "|a|b|\n",
+        "Then a\n",
+        "AC:\n",
+        "Non-goals: a\n\n",
+      ],
+      ...[
+        "*",
+        "*a ",
+        "[",
+        "[a](",
+        "`",
+        "<",
+        "<b>",
+        "<a ",
+        "</b>",
+        "<!--",
+        "<details></details>",
+        " ",
+        "(",
+        "1",
+        ":",
+        ":a",
+        "a ",
+        "\n",
+        "~~",
+        "&",
+        "|",
+        "<div>\n",
+        "<br>\n",
+      ],
+    ];
+    const time = (unit, length) => {
+      const text = `## Acceptance criteria\n- a${unit.includes("\n") ? "\n" : " "}${unit.repeat(length / unit.length)}x`;
+      const started = process.cpuUsage();
+      try {
+        read(text);
+      } catch (error) {
+        assert.ok(error.constructor.name === "UserError");
+      }
+      return process.cpuUsage(started).user / 1000;
+    };
+    for (const unit of units) {
+      const [small, large] = [time(unit, 25_000), time(unit, 250_000)];
+      // Quadratic work would take a hundred times as long.
+      assert.ok(large < 30 * small + 400, `${JSON.stringify(unit)} took ${small} ms, and ten times as much took ${large} ms`);
+    }
+  }).timeout(180_000);
+});
