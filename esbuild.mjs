@@ -1,6 +1,8 @@
 // Bundles the product into dist/. `--watch` rebuilds on change; naming bundles (`cli reaper`) builds only those.
+import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
+import { noticesFor } from "./scripts/notices.mjs";
 
 const { values, positionals } = parseArgs({ options: { watch: { type: "boolean" } }, allowPositionals: true });
 
@@ -12,16 +14,14 @@ const BUNDLES = {
   webview: { entryPoints: { webview: "src/webview/main.tsx" }, format: "iife", target: "es2022", loader: { ".ttf": "file" } },
 };
 
-const shared = {
-  bundle: true,
-  outdir: "dist",
-  minify: !values.watch,
-  sourcemap: values.watch,
-  logLevel: values.watch ? "info" : "warning",
-};
-await Promise.all(
-  (positionals.length > 0 ? positionals : Object.keys(BUNDLES)).map(async (name) => {
-    const options = { ...shared, ...BUNDLES[name] };
-    await (values.watch ? (await esbuild.context(options)).watch() : esbuild.build(options));
-  }),
-);
+const { watch } = values;
+const shared = { bundle: true, outdir: "dist", minify: !watch, sourcemap: watch, metafile: true, logLevel: watch ? "info" : "warning" };
+const chosen = (positionals.length > 0 ? positionals : Object.keys(BUNDLES)).map((name) => ({ ...shared, ...BUNDLES[name] }));
+
+if (watch) {
+  for (const options of chosen) await (await esbuild.context(options)).watch();
+} else {
+  const results = await Promise.all(chosen.map((options) => esbuild.build(options)));
+  const inputs = results.flatMap(({ metafile }) => Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs)));
+  if (positionals.length === 0) writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(inputs));
+}

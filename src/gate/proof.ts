@@ -1,6 +1,7 @@
 // The review that needs no model: a criterion is met only where a test proves it.
+import { gateGap } from "./check-gaps";
 import type { Opinion } from "./judge";
-import type { Criterion, Location } from "./records";
+import type { Criterion, Finding, Location } from "./records";
 import { criterionKey } from "./reply/rows";
 import { escapeRegExp } from "./secrets";
 import { TEST_CASE, type Edit } from "./tampering";
@@ -68,7 +69,23 @@ export function proveCriteria(criteria: readonly Criterion[], tests: readonly Ed
     : rows.length > 0 && rows.every((row) => row.status === "MET")
       ? "READY_FOR_MERGE"
       : "NEEDS_VERIFICATION";
-  return { verdict, rows, findings: [] };
+  return { verdict, rows, findings: criteria.flatMap((criterion) => idleTests(criterion, tests, runs)) };
+}
+
+/** Where every test passes on the base, the trial has already said so. */
+function idleTests(criterion: Criterion, tests: readonly Edit[], { base = [] }: TestRuns): Finding[] {
+  const passes = ({ result }: TestCase) => result === "passed";
+  if (base.every(passes)) return [];
+  const idle = claimsFor(criterion, tests).filter((claim) => casesOf(claim, base).length > 0 && casesOf(claim, base).every(passes));
+  return idle.map(({ title, location }) =>
+    gateGap(`idle:${location.file}:${title}`, {
+      category: "test_gap",
+      recommendedAction: "document",
+      description: `The test "${title}" also passes on the base's code, so it proves nothing about ${criterion.id}`,
+      evidence: `${location.file}:${location.line}`,
+      location,
+    }),
+  );
 }
 
 function prove({ id }: Criterion, claims: readonly Claim[], { branch, base }: TestRuns): Omit<Opinion["rows"][number], "text"> {

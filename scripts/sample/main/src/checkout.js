@@ -1,0 +1,4 @@
+/** Prices are in cents. */
+export function checkout(prices) {
+  return prices.reduce((sum, price) => sum + price, 0);
+}

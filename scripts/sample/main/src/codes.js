@@ -1,0 +1,2 @@
+/** Percent off, by code. */
+export const CODES = {};

@@ -1,0 +1,1 @@
+export const receipt = (total) => `Total: ${(total / 100).toFixed(2)}`;
