@@ -1,5 +1,5 @@
 // The command line and environment that confine Codex and keep its requests small.
-import { mkdir, realpath, writeFile } from "node:fs/promises";
+import { mkdir, realpath, rmdir, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
 import { exists } from "../system/files";
@@ -81,6 +81,11 @@ async function fileAccess(task: AgentTask): Promise<Record<string, string>> {
 async function rules(access: "read" | "deny", files: string[]): Promise<Record<string, string>> {
   const real = await Promise.all(files.map((file) => realpath(file).catch(() => [])));
   return Object.fromEntries(real.flat().map((file) => [file, access]));
+}
+
+/** The sandbox mounts over these empty folders while a command runs, and leaves them if it is stopped meanwhile. */
+export async function removePlaceholders(worktree: string): Promise<void> {
+  await Promise.allSettled([".codex", ".agents", ".aws"].map((folder) => rmdir(path.join(worktree, folder))));
 }
 
 /** A `$name` anywhere in the diff would load the branch's skill of that name as instructions. */

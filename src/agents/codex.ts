@@ -8,7 +8,7 @@ import { findProgram, missingProgram } from "../system/programs";
 import type { Agent, AgentPlan, AgentSession, AgentTask } from "./agent";
 import { readCodexConfig } from "./codex-config";
 import { CodexTurn } from "./codex-events";
-import { prepareCodex } from "./codex-launch";
+import { prepareCodex, removePlaceholders } from "./codex-launch";
 import { codexMcpServers } from "./codex-mcp";
 import { LONGEST_EVENT_CHARS, Rollout, parseJson } from "./codex-rollout";
 import { agentFailure } from "./failures";
@@ -91,6 +91,7 @@ function openSession(task: AgentTask, findCodex: () => Promise<string>): AgentSe
     async close() {
       closing.abort(new Stop("CANCELLED"));
       await Promise.allSettled([prepared, sending]);
+      if (task.phase !== "qa") await removePlaceholders(task.worktree);
     },
     trace: () => ({ sessionId: rollout.threadId, stdoutTail: stdout.text, stderrTail: stderr.text }),
   };
