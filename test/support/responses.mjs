@@ -26,6 +26,8 @@ export async function startResponses(script, requests, usage = { input_tokens: 1
   const server = createServer(async (req, res) => {
     const raw = await readText(req).catch(() => undefined);
     if (raw === undefined) return;
+    // This status makes Codex give up WebSockets at once.
+    if (req.headers.upgrade) return res.writeHead(426).end();
     if (req.method !== "POST" || !req.url.endsWith("/responses")) return res.writeHead(404).end();
     const request = describeRequest(req.headers, raw);
     const serial = requests.push(request);

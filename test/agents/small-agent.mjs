@@ -1,0 +1,29 @@
+// Somebody else's agent program, for the command agent's tests: a prompt on stdin, a shell as its one tool, the reply on stdout.
+import { spawnSync } from "node:child_process";
+import { text } from "node:stream/consumers";
+
+const { ANTHROPIC_BASE_URL, SEQUANT_PHASE } = process.env;
+const [model, effort] = process.argv.slice(2);
+// Like a model, it takes a replayed reply for its own.
+const messages = (await text(process.stdin))
+  .split(/^=====.*=====$/m)
+  .map((content, index) => ({ role: index % 2 ? "assistant" : "user", content }));
+
+for (;;) {
+  const response = await fetch(`${ANTHROPIC_BASE_URL}/v1/messages`, {
+    method: "POST",
+    headers: { "x-phase": SEQUANT_PHASE, "x-agent-pid": process.pid },
+    body: JSON.stringify({ model, output_config: { effort }, messages }),
+  });
+  const { content, error } = await response.json();
+  if (error) {
+    console.error(`HTTP ${response.status}: ${error.message}`);
+    process.exit(1);
+  }
+  if (content[0].type === "text") {
+    console.log(content[0].text);
+    break;
+  }
+  const { stdout, stderr } = spawnSync(content[0].input.command, { shell: true, encoding: "utf8" });
+  messages.push({ role: "assistant", content }, { role: "user", content: stdout + stderr });
+}
