@@ -1,6 +1,6 @@
 // An issue's acceptance criteria and Non-Goals.
 import type { Criterion } from "../gate/records";
-import { readEntries, type Entry } from "./entries";
+import { readEntries, underTitle, type Entry } from "./entries";
 import type { Line } from "./line";
 import { readSections, type Section } from "./sections";
 import { exactTopic } from "./titles";
@@ -43,7 +43,7 @@ function criteriaOf({ lines, group, hasGroups }: Section): Found[] {
   const qualifies = QUALIFIER.test(title ?? "") || exactTopic(title ?? "") === "looseNonGoals";
   return entries.filter(counts).map((entry) => {
     const needsTitle = title && !entry.id && (isSentenceStart || qualifies || (entry.isProse && !hasList));
-    return needsTitle ? { ...entry, text: `${title}: ${entry.text}` } : { ...entry, group: title };
+    return needsTitle ? { ...entry, text: underTitle(title, entry.text) } : { ...entry, group: title };
   });
 }
 
@@ -72,7 +72,7 @@ function toldApart(found: Found[]): Found[] {
   const uses = new Map<string, number>();
   for (const { text } of found) uses.set(text, (uses.get(text) ?? 0) + 1);
   const named = found.map((entry) =>
-    entry.group && uses.get(entry.text) !== 1 ? { ...entry, text: `${entry.group}: ${entry.text}` } : entry,
+    entry.group && uses.get(entry.text) !== 1 ? { ...entry, text: underTitle(entry.group, entry.text) } : entry,
   );
   return [...new Map(named.map((entry) => [`${entry.id} ${entry.text}`, entry])).values()];
 }

@@ -22,8 +22,13 @@ interface Draft extends Entry {
 }
 
 const WRAPPED_LINE_LENGTH = 70;
+const LONGEST_PREFIX = 200;
 const BOOKKEEPING_COLUMN = /^(?:#|no\.?|nr\.?|n°|id|status|state|done|met|owner|priority|prio)$/i;
 const GHERKIN_PREAMBLE = /^(?:feature:|rule:|@[\w-]+(?: |$)|#)/i;
+
+/** A title is repeated for each entry under it, so only the end of a very long one is. */
+export const underTitle = (title: string, text: string): string =>
+  `${title.length > LONGEST_PREFIX ? "…" : ""}${title.slice(-LONGEST_PREFIX).replace(/[:：]$/, "")}: ${text}`;
 
 export function readEntries(lines: Line[]): Entry[] {
   const drafts: Draft[] = [];
@@ -40,10 +45,10 @@ export function readEntries(lines: Line[]): Entry[] {
     }
     if (parent && line.depth <= parent.first.depth) parent = undefined;
     if (draft && isParentOf(draft, line)) parent = Object.assign(draft, { isParent: true });
-    const prefix = parent && !own ? `${parent.text.replace(/:$/, "")}: ` : "";
+    const text = own?.rest ?? (parent ? underTitle(parent.text, line.text) : line.text);
     const isProse = line.form === "prose" && !own && step !== "scenario" && step !== "given";
     drafts.push({
-      text: prefix + (own?.rest ?? line.text),
+      text,
       id: own?.id,
       first: line,
       last: line,
@@ -72,7 +77,7 @@ function rowText(cells: string[], header: string[] = []): string {
   const said = cells
     .map((cell, column) => ({ text: tidy(cell), title: header[column] ?? "" }))
     .filter(({ text, title }) => text !== id && /[\p{L}\p{N}]/u.test(text) && !BOOKKEEPING_COLUMN.test(title));
-  const texts = said.map(({ text, title }) => (said.length > 1 && title && !ownId(text) ? `${title}: ${text}` : text));
+  const texts = said.map(({ text, title }) => (said.length > 1 && title && !ownId(text) ? underTitle(title, text) : text));
   return `${id ? `${id}: ` : ""}${texts.join("; ")}`;
 }
 

@@ -13,6 +13,9 @@ export interface Issue extends IssueSummary {
 /** Four times what GitHub allows. */
 export const LONGEST_ISSUE = 262_144;
 
+// eslint-disable-next-line no-control-regex
+const COLOUR_CODES = /\x1b\[[\d;]*m/g;
+
 export function issueFromGitHub(number: number, { title, body, url }: { title: string; body: string; url: string }): Issue {
   const text = checked(body, `Issue #${number}`);
   return { number, title, body: text, url, digest: digestOf(title, text), ...readCriteria(readLines(text)) };
@@ -41,7 +44,11 @@ function checked(text: string, name: string): string {
   if (text.length > LONGEST_ISSUE) {
     throw new UserError(`${name} has ${text.length} characters, and the limit is ${LONGEST_ISSUE}. Move logs and data out of it.`);
   }
-  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  // Text that was pasted or piped from a terminal brings its colours along.
+  return text
+    .replace(/^\ufeff/, "")
+    .replace(COLOUR_CODES, "")
+    .replace(/\r\n?/g, "\n");
 }
 
 /** Ticking a box, or saving on another system, does not change what the issue asks for. */

@@ -18,5 +18,5 @@ function findingsMarker({ gaps }: Outcome, { most, withheld }: Abridgement): str
     return { category, evidence, description, recommendedAction, affectedAcs, nonGoal, id, accepted: accepted && true };
   });
   const marker = { findings, omitted: gaps.length - findings.length || undefined, withheldRisks: withheld?.open || undefined };
-  return `<!-- SEQUANT_QA_GAPS: ${escapedJson(marker, { unsafe: /[<>@`]|(?<=-)-/g })} -->`;
+  return `<!-- SEQUANT_QA_GAPS: ${escapedJson(marker, { unsafe: /[<>@]|(?<=-)-/g })} -->`;
 }

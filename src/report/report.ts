@@ -116,14 +116,7 @@ function checkItem(check: CheckResult): Item {
   const [mark, tone] = CHECK_MARKS[check.status];
   const hasOwnName = check.command !== "" && check.command !== check.name;
   return {
-    line: [
-      toned(mark, tone),
-      code(check.name),
-      hasOwnName && "runs",
-      hasOwnName && code(check.command, "quiet"),
-      hasOwnName && "and",
-      checkSummary(check),
-    ],
+    line: [toned(mark, tone), code(check.name), checkSummary(check), hasOwnName && "·", hasOwnName && code(check.command, "quiet")],
     output: tone === "bad" ? lastLines(check.output) : undefined,
   };
 }

@@ -17,6 +17,10 @@ describe("a local issue file", () => {
     assert.deepEqual([criteria, nonGoals], [[{ id: "AC-1", text: "Totals round" }], ["Gift cards"]]);
   });
 
+  it("reads the same with a terminal's colours in it", () => {
+    assert.deepEqual(read(FILE.replace(/^#.*/gm, "\x1b[1;32m$&\x1b[0m")), read(FILE));
+  });
+
   it("does not take a title about criteria for their section", () => {
     assert.deepEqual(read("# Show acceptance criteria\n- a thought\n## Tasks\n- Sketch").criteria, []);
   });
@@ -122,6 +126,13 @@ describe("the issue reader, on generated input", () => {
       assert.deepEqual(nonGoals, items("Non-goals"));
     };
     fc.assert(fc.property(titles, fc.tuple(style, style, style), holds), settings);
+  });
+
+  it("does not repeat a huge title for each of many items", () => {
+    const items = Array.from({ length: 5000 }, (_, n) => `- Item ${n}`).join("\n");
+    const { criteria } = read(`## Acceptance criteria\n${"word ".repeat(20_000)}holds:\n${items}`);
+    assert.equal(criteria.length, 5000);
+    assert.ok(criteria.every(({ text }) => text.length < 250));
   });
 
   it("takes time in proportion to its input", () => {
