@@ -68,15 +68,17 @@ const wasCutShort = (step: Step, phase: Phase) =>
 const StepLine = ({ step, phase }: { step: Step; phase: Phase }) => (
   <li>
     <Icon {...(wasCutShort(step, phase) ? STOPPED : PROGRESS_MARKS[step.state])} />
-    <span class="line-main">
-      {STEP_LABELS[step.name]} {step.name === "review" && <Commit sha={phase.commit} />}
+    <span class="line-main step-line">
+      <span>
+        {STEP_LABELS[step.name]} {step.name === "review" && <Commit sha={phase.commit} />}
+      </span>
       {step.name === "checks" &&
         phase.checks.map((check) => (
           <span key={check.name} class="inline-check muted">
             <Icon {...CHECK_MARKS[check.status]} /> {plainText(check.name)}
           </span>
         ))}
-      {step.detail && <span class="step-detail muted">{plainText(step.detail)}</span>}
+      {step.detail && !(step.name === "checks" && phase.checks.length > 0) && <span class="muted">{plainText(step.detail)}</span>}
     </span>
     <Duration startedAt={step.startedAt} endedAt={step.endedAt} />
   </li>
