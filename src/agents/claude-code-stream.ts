@@ -1,5 +1,6 @@
 // Reads `claude`'s stream of JSON events: tokens as they are spent, tool calls, and each turn's result.
 import * as z from "zod/mini";
+import { parseJsonAs } from "../system/json";
 import { describeTool, toolSubject } from "./activity";
 import type { AgentTask } from "./agent";
 
@@ -56,7 +57,7 @@ export class ClaudeStream {
 
   read(line: string): void {
     if (SKIPPED.test(line)) return;
-    const event = parseEvent(line);
+    const event = parseJsonAs(ClaudeEvent, line);
     switch (event?.type) {
       case "system":
         this.sessionId = event.session_id ?? this.sessionId;
@@ -124,14 +125,5 @@ export class ClaudeStream {
 
   private fail(said: string): void {
     this.settle?.({ error: this.resetsAt ? `${said}. The rate limit resets at ${new Date(this.resetsAt).toLocaleString()}.` : said });
-  }
-}
-
-function parseEvent(line: string): ClaudeEvent | undefined {
-  try {
-    return ClaudeEvent.safeParse(JSON.parse(line)).data;
-  } catch {
-    // Wrappers and shell profiles print other things.
-    return undefined;
   }
 }

@@ -1,8 +1,9 @@
 // What `codex exec --json` prints during one turn.
 import * as z from "zod/mini";
 import { describeTool } from "./activity";
+import { parseJsonAs } from "../system/json";
 import type { AgentTask } from "./agent";
-import { Usage, parseJson, type Rollout } from "./codex-rollout";
+import { Usage, type Rollout } from "./codex-rollout";
 
 const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("agent_message"), text: z.string() }),
@@ -32,7 +33,7 @@ export class CodexTurn {
   ) {}
 
   readonly read = (line: string): void => {
-    const event = Event.safeParse(parseJson(line)).data;
+    const event = parseJsonAs(Event, line);
     switch (event?.type) {
       case "thread.started":
         this.rollout.threadId = event.thread_id;

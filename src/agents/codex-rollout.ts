@@ -7,6 +7,7 @@ import { StringDecoder } from "node:string_decoder";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod/mini";
 import { lineReader } from "../system/output";
+import { parseJsonAs } from "../system/json";
 import type { AgentTask } from "./agent";
 import { codexHome } from "./codex-config";
 
@@ -87,7 +88,7 @@ export class Rollout {
   }
 
   private take(line: string): void {
-    const payload = Entry.safeParse(parseJson(line)).data?.payload;
+    const payload = parseJsonAs(Entry, line)?.payload;
     if (!payload) return;
     if ("thread_token_usage" in payload) this.count(payload.thread_token_usage);
     else if ("info" in payload) this.count(payload.info.total_token_usage);
@@ -104,16 +105,8 @@ export class Rollout {
 /** A call is JSON, a patch, or JavaScript that holds several of either. */
 function describeCall(source: string): string {
   const commands = [...source.matchAll(/\bcmd"?:\s*("(?:[^"\\]|\\.)*")/g)].map(
-    ([, quoted = ""]) => z.string().safeParse(parseJson(quoted)).data ?? quoted,
+    ([, quoted = ""]) => parseJsonAs(z.string(), quoted) ?? quoted,
   );
   const patches = [...source.matchAll(/\*\*\* \w+ File: ([^\n\\]+)/g)].map(([, file]) => `edit ${file}`);
   return [...commands, ...patches].join("; ") || source.slice(0, 200);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -5,12 +5,13 @@ import { Stop, UserError, messageOf } from "../gate/errors";
 import { Tail, lineReader } from "../system/output";
 import { runProcess, startProcess } from "../system/process";
 import { findProgram, missingProgram } from "../system/programs";
+import { parseJsonAs } from "../system/json";
 import type { Agent, AgentPlan, AgentSession, AgentTask } from "./agent";
 import { readCodexConfig } from "./codex-config";
 import { CodexTurn } from "./codex-events";
 import { prepareCodex, removePlaceholders } from "./codex-launch";
 import { codexMcpServers } from "./codex-mcp";
-import { LONGEST_EVENT_CHARS, Rollout, parseJson } from "./codex-rollout";
+import { LONGEST_EVENT_CHARS, Rollout } from "./codex-rollout";
 import { agentFailure } from "./failures";
 
 const INSTALL = "Install it with `npm install -g @openai/codex`.";
@@ -48,7 +49,7 @@ const Catalogue = z.object({
 async function vetEffort(program: string, { effort, phase }: AgentPlan, model: string | undefined): Promise<void> {
   if (!model) return;
   const { stdout } = await runProcess({ command: [program, "debug", "models", "--bundled"], cwd: homedir(), timeoutMs: 10_000 });
-  const known = Catalogue.safeParse(parseJson(stdout)).data?.models.find(({ slug }) => slug === model);
+  const known = parseJsonAs(Catalogue, stdout)?.models.find(({ slug }) => slug === model);
   const levels = known?.supported_reasoning_levels.map((level) => level.effort);
   if (!levels || levels.some((level) => level === effort)) return;
   throw new UserError(`Codex's ${model} has no effort "${effort}". For ${phase}, choose another model or one of ${levels.join(", ")}.`);

@@ -22,6 +22,7 @@ const SKIP = new RegExp(
   ].join("|"),
   "g",
 );
+const INLINE_SKIP = /#\[ignore|doctest: ?\+SKIP/g;
 const SUPPRESSION =
   /eslint-disable|oxlint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|#\s?(?:noqa|type: ?ignore|pylint: ?disable)|\/\/\s?nolint|#!?\[allow\(/g;
 export const TEST_CASE = /^[ \t]*(?:(?:it|test)(?:\.\w+)?\(|(?:async )?def test|func Test|#\[(?:\w+::)?test\]|@Test\b)/gm;
@@ -63,7 +64,7 @@ export function suspicionsIn(edits: readonly Edit[], failingKinds: readonly stri
     ? code.filter((edit) => lostLines(edit, (text) => text.match(INLINE_TEST) ?? []).length > 0)
     : [];
   const found = [
-    { what: "skipped tests", files: filesWhere([...tests, ...code], SKIP, +1) },
+    { what: "skipped tests", files: [...filesWhere(tests, SKIP, +1), ...filesWhere(code, INLINE_SKIP, +1)] },
     { what: "silenced a failing check with a comment", files: lintFailed ? filesWhere([...tests, ...code], SUPPRESSION, +1) : [] },
     { what: "removed or changed assertions beside the code while the tests failed", files: inlineLosses.map(({ path }) => path) },
   ];

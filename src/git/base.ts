@@ -58,8 +58,7 @@ async function defaultBase(git: Git, config: GitConfig, fetch: boolean): Promise
     const recorded = refs.get(`${prefix}HEAD`)?.slice(prefix.length);
     const found = recorded && (await onRemote(git, remote, recorded, fetch));
     if (found) return found;
-    const asked = fetch ? await askDefaultBranch(git, remote) : undefined;
-    const branch = asked ?? trunks.find((name) => refs.has(prefix + name));
+    const branch = (await askDefaultBranch(git, remote)) ?? trunks.find((name) => refs.has(prefix + name));
     const other = branch && (await onRemote(git, remote, branch, fetch));
     if (other) return other;
   }

@@ -33,7 +33,6 @@ export async function askDefaultBranch(git: Git, remote: string): Promise<string
 }
 
 export interface PushedCopy {
-  name: string;
   /** Undefined if the branch was never pushed. */
   commit?: string;
 }
@@ -56,7 +55,7 @@ export async function findPushedCopy(git: Git, config: GitConfig, branch: string
   const listed = new Map(stdout.split("\n").map((line) => line.split("\trefs/heads/").reverse() as [string, string]));
   const name = names.find((candidate) => listed.has(candidate)) ?? branch;
   const commit = exitCode === 0 ? listed.get(name) : await git.tryAsk("rev-parse", "--verify", `refs/remotes/${remote}/${name}`);
-  return { name: `${remote}/${name}`, commit };
+  return { commit };
 }
 
 export async function compareWithPushed(git: Git, head: string, { commit }: PushedCopy): Promise<NonNullable<Payload<"end">["pushed"]>> {

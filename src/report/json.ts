@@ -3,6 +3,7 @@ import type { AssessedGap } from "../gate/assessment";
 import { outcomeOf } from "../gate/outcome";
 import type { Decision } from "../gate/records";
 import type { Phase, Run } from "../gate/run";
+import { NO_CHECKS, notesOf } from "./cautions";
 
 export function reportJson(run: Run) {
   const outcome = outcomeOf(run);
@@ -31,7 +32,7 @@ export function reportJson(run: Run) {
     criteria: outcome.criteria.map((criterion) => ({ ...criterion, confirmed: decisionJson(criterion.confirmed) })),
     criteriaInferred: outcome.inferred,
     checks: outcome.checks,
-    notes: run.notes,
+    notes: [...notesOf(run), ...(outcome.verdict && outcome.checks.length === 0 ? [NO_CHECKS] : [])],
     refused: outcome.refused,
     phases: run.phases.map(phaseJson),
     commentUrl: run.commentUrl ?? null,

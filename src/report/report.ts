@@ -3,6 +3,7 @@ import { awaitsPerson, type AssessedCriterion, type AssessedGap } from "../gate/
 import type { Outcome } from "../gate/outcome";
 import type { CheckResult, Decision, Location } from "../gate/records";
 import type { Run } from "../gate/run";
+import { NO_CHECKS, notesOf } from "./cautions";
 import { code, firstOf, section, strong, toned, type Block, type Item, type Line, type Tone } from "./document";
 import { counted, shortCommit } from "./format";
 import { agentSummary, checkSummary, phaseRow } from "./progress";
@@ -17,7 +18,6 @@ export interface Abridgement {
 const CRITERION_MARKS = { MET: ["✓", "good"], PARTIALLY_MET: ["✗", "bad"], NOT_MET: ["✗", "bad"], PENDING: ["?", "warn"] } as const;
 const CHECK_MARKS = { passed: ["✓", "good"], flaky: ["!", "warn"], failed: ["✗", "bad"], timed_out: ["✗", "bad"] } as const;
 const CHANGES = { new: undefined, still_open: "still open", came_back: "came back" };
-const NO_CHECKS = "No checks were run, so nothing shows that this builds or that its tests pass. Name them in `ready.checks`.";
 const INFERRED = "The issue has no criteria section, so the reviewer inferred these from its text.";
 const OUTPUT_LINES = 20;
 
@@ -44,7 +44,7 @@ export function reportBlocks(run: Run, outcome: Outcome, { most = Infinity, with
     { items: facts(run, outcome, most) },
     ...section(
       "Notes",
-      list(run.notes, (note) => ({ line: [toned("!", "warn"), note] })),
+      list(notesOf(run), (note) => ({ line: [toned("!", "warn"), note] })),
     ),
     ...criteriaBlocks(outcome, most),
     ...section("Checks", list(outcome.checks, checkItem), reviewed ? NO_CHECKS : undefined),

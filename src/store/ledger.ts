@@ -3,8 +3,9 @@ import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { UserError } from "../gate/errors";
-import { Decision, Gap, optionalText, texts } from "../gate/records";
+import { Criterion, Decision, Gap, optionalText, texts } from "../gate/records";
 import { OWNER_ONLY, readText } from "../system/files";
+import { parseJsonAs } from "../system/json";
 import { makePrivateFolder, type Layout } from "./layout";
 import { withLock } from "./lock";
 
@@ -26,6 +27,8 @@ const Ledger = z.looseObject({
   format: z.literal(LEDGER_FORMAT),
   /** The commit of the latest review. */
   commit: optionalText,
+  /** For an issue that lists no criteria: those that a reviewer derived from this text of it. Later reviews keep to them. */
+  inferred: z.optional(z.object({ digest: z.string(), criteria: z.array(Criterion) })),
   gaps: z.array(z.extend(Gap, { open: z.boolean() })),
   decisions: z.array(Decision),
   rounds: z.array(AuditedRound),
@@ -37,14 +40,13 @@ const ledgerFile = (layout: Layout, issue: number): string => path.join(layout.l
 export async function readLedger(layout: Layout, issue: number): Promise<Ledger> {
   const file = ledgerFile(layout, issue);
   const text = await readText(file);
-  try {
-    return text === undefined ? { format: LEDGER_FORMAT, gaps: [], decisions: [], rounds: [] } : Ledger.parse(JSON.parse(text));
-  } catch {
-    // Going on without it could forget a fix round that weakened a test.
-    throw new UserError(
-      `${file} is damaged, or is from a newer version. Upgrade, repair it, or delete it to forget this issue's accepted gaps.`,
-    );
-  }
+  if (text === undefined) return { format: LEDGER_FORMAT, gaps: [], decisions: [], rounds: [] };
+  const ledger = parseJsonAs(Ledger, text);
+  if (ledger) return ledger;
+  // Going on without it could forget a fix round that weakened a test.
+  throw new UserError(
+    `${file} is damaged, or is from a newer version. Upgrade, repair it, or delete it to forget this issue's accepted gaps.`,
+  );
 }
 
 export function updateLedger(layout: Layout, issue: number, change: (ledger: Ledger) => Partial<Ledger>): Promise<Ledger> {

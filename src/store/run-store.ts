@@ -3,6 +3,7 @@ import { open, readdir, rm, stat } from "node:fs/promises";
 import { LOG_FORMAT, RunEvent } from "../gate/events";
 import { applyEvent, markInterrupted, startRun, type Run } from "../gate/run";
 import { unlessMissing } from "../system/files";
+import { parseJsonAs } from "../system/json";
 import type { Layout } from "./layout";
 import { holders } from "./lock";
 import { idOfLog, seriesOfId, worktreeKey } from "./run-id";
@@ -79,17 +80,9 @@ async function readOn(file: string, progress: Progress): Promise<Progress> {
   const whole = buffer.lastIndexOf(NEWLINE) + 1;
   bytesRead += whole;
   for (const line of buffer.toString("utf8", 0, whole).split("\n")) {
-    const event = line ? parseEvent(line) : undefined;
+    const event = line ? parseJsonAs(RunEvent, line) : undefined;
     if (event && run) run = applyEvent(run, event);
     else if (event?.type === "run" && event.format <= LOG_FORMAT) run = startRun(event);
   }
   return { bytesRead, run };
-}
-
-function parseEvent(line: string): RunEvent | undefined {
-  try {
-    return RunEvent.safeParse(JSON.parse(line)).data;
-  } catch {
-    return undefined;
-  }
 }

@@ -2,6 +2,7 @@
 import { awaitsPerson } from "../gate/assessment";
 import type { Outcome } from "../gate/outcome";
 import type { Run } from "../gate/run";
+import { pushWarning } from "../report/cautions";
 import { mergeCommand } from "../report/merge-command";
 import { jumpTo } from "./focus";
 import { mark, RUN_MARKS, STOPPED, type Mark } from "./labels";
@@ -22,14 +23,6 @@ interface Props {
 }
 
 const OUTDATED = { commit: "Outdated: the branch has moved since this run", issue: "Outdated: the issue has changed since this run" };
-
-const PUSH_WARNINGS = {
-  same: undefined,
-  never: "This branch has never been pushed. Push it before you merge a pull request.",
-  ahead: "The reviewed commit is not pushed. Push it first, or the pull request will not hold what was reviewed.",
-  behind: "The pushed branch has commits that were not reviewed. Pull them and run the gate again.",
-  diverged: "The reviewed commit is not pushed, and the pushed branch has commits that were not reviewed. Reconcile them first.",
-};
 
 /** A result that no longer holds is never green, and offers no merge command. */
 export function Verdict(props: Props) {
@@ -80,7 +73,7 @@ function headline({ run, outcome }: Props): Mark {
 }
 
 function Merge({ run }: { run: Run }) {
-  const warning = run.end?.pushed && PUSH_WARNINGS[run.end.pushed];
+  const warning = pushWarning(run);
   return (
     <>
       {warning && (

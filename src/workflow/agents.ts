@@ -5,6 +5,7 @@ import type { Agent, Detection } from "../agents/agent";
 import { claudeCodeAgent } from "../agents/claude-code";
 import { codexAgent } from "../agents/codex";
 import { commandAgent } from "../agents/command";
+import { effortFor } from "../gate/effort";
 import { NoAgentError, UserError } from "../gate/errors";
 import type { RunOptions } from "../gate/options";
 import { AGENTS, type AgentName, type Effort, type PhaseName } from "../gate/vocabulary";
@@ -49,6 +50,12 @@ export async function detectAgents(
   return Promise.all(AGENTS.map(async (name) => ({ name, detection: await detect(name, agents), automatic: AUTOMATIC.includes(name) })));
 }
 
+/** The agents that the settings file names. */
+export async function chosenAgents(project: Project): Promise<AgentName[]> {
+  const { agent, phases } = (await settingsOnDisk(project)).run;
+  return [...new Set([phases.qa?.agent ?? agent, phases.loop?.agent ?? agent].filter((name) => name !== undefined))];
+}
+
 async function firstAvailable(agents: readonly Agent[], { programs }: Host): Promise<AgentName> {
   for (const name of AUTOMATIC) {
     const detection = await detect(name, agents);
@@ -88,13 +95,11 @@ export async function staffPhase(
   }
   const model = options.models?.[phase] ?? configured?.model;
   const effort = options.efforts?.[phase] ?? configured?.effort;
-  return {
-    name,
-    agent,
-    model,
-    effort,
-    notes: await agent.vet({ phase, model, effort, hasBudget: options.budget !== undefined, mcpServers }),
-  };
+  const escalates = phase !== "exec" && (options.escalateEffort ?? settings.run.effortEscalation);
+  const plan = { phase, model, effort, hasBudget: options.budget !== undefined, mcpServers };
+  const notes = await agent.vet(plan);
+  if (escalates) await agent.vet({ ...plan, effort: effortFor(effort, 2, true) });
+  return { name, agent, model, effort, notes };
 }
 
 const McpFile = z.object({ mcpServers: z.record(z.string(), z.unknown()) });

@@ -12,8 +12,6 @@ import { ScratchBench } from "./scratch-bench";
 import { toolchainOf } from "./toolchain";
 import { Workbench, type Tested } from "./workbench";
 
-export const NO_CHECKS = "No checks were found, so nothing was built or tested. Name some in ready.checks.";
-
 export interface Checked {
   results: { check: Check; result: Tested }[];
   findings: Finding[];
@@ -50,7 +48,7 @@ export class Checker {
       phase.recordCheck(failedInstall);
       return { results: [], findings: [gapOfSetup(failedInstall)] };
     }
-    if (this.checks.length === 0) this.job.log.note(NO_CHECKS);
+
     const describe = ({ results }: Checked) => {
       const failing = results.filter(({ result }) => !hasPassed(result)).length;
       return {

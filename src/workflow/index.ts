@@ -1,6 +1,6 @@
 // The one entry to the engine, for the editor and the command line alike.
 export type { Worktree } from "../git/worktrees";
-export { detectAgents } from "./agents";
+export { chosenAgents, detectAgents } from "./agents";
 export { decide, undoDecision } from "./decisions";
 export { fixGap, gateIssue } from "./gate";
 export type { Host, Target } from "./host";

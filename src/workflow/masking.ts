@@ -14,7 +14,7 @@ export type Mask = (text: string) => string;
 export async function secretMask(worktree: string, { untracked, ignored }: WorktreeState): Promise<Mask> {
   const envFiles = [...untracked, ...ignored].filter(isEnvFile);
   const texts = await Promise.all(envFiles.map((file) => readText(path.join(worktree, file)).catch(() => "")));
-  return secretMasker([process.env, ...texts.map((text) => parseEnv(text ?? "") as NodeJS.Dict<string>)].flatMap(secretValues));
+  return secretMasker([process.env, ...texts.map((text) => parseEnv(text ?? ""))].flatMap(secretValues));
 }
 
 const SHORTEST_QUOTED_LINE = 30;

@@ -5,7 +5,7 @@ import type { Preview } from "../gate/preview";
 import { Git } from "../git/git";
 import { preflight } from "../git/preflight";
 import { listTrackedFiles } from "../git/worktree-state";
-import { NO_CHECKS } from "./checking";
+
 import type { Host, Target } from "./host";
 import { makePlan } from "./plan";
 import type { Project } from "./project";
@@ -38,6 +38,6 @@ export async function previewGate(project: Project, target: Target, options: Run
       staff[phase] ? [{ phase, agent: staff[phase].name, model: staff[phase].model, effort: staff[phase].effort }] : [],
     ),
     stop: stop && { reason: stop.reason, detail: stop.message },
-    notes: [...plan.notes, ...notes, ...(checks.length === 0 ? [NO_CHECKS] : [])],
+    notes: [...plan.notes, ...notes],
   };
 }

@@ -11,12 +11,6 @@ import { gitHubOf } from "./issues";
 import type { Job } from "./job";
 import { publicMask, type Mask } from "./masking";
 
-const NOT_WHAT_WAS_REVIEWED = {
-  ahead: "is ahead of",
-  behind: "is behind",
-  diverged: "has diverged from",
-};
-
 export class Publisher {
   pushed: Payload<"end">["pushed"];
   private copy?: Promise<PushedCopy | undefined>;
@@ -39,11 +33,7 @@ export class Publisher {
 
   async checkPushed(): Promise<void> {
     const copy = await this.copy;
-    if (!copy) return;
-    const pushed = (this.pushed = await compareWithPushed(this.job.git, this.job.state.head, copy));
-    if (pushed === "same") return;
-    const where = pushed === "never" ? "The branch has not been pushed." : `The branch ${NOT_WHAT_WAS_REVIEWED[pushed]} ${copy.name}.`;
-    this.job.log.note(pushed === "never" ? where : `${where} Merging its pull request now would not merge what was reviewed.`);
+    this.pushed = copy && (await compareWithPushed(this.job.git, this.job.state.head, copy));
   }
 
   async postComment(): Promise<void> {

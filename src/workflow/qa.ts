@@ -5,6 +5,7 @@ import { judge, type Opinion } from "../gate/judge";
 import type { Finding, Gap, Review } from "../gate/records";
 import { counted } from "../gate/words";
 import { unlessGitRefused } from "../git/git";
+import type { Issue } from "../issue/read-issue";
 import type { Ledger } from "../store/ledger";
 import { auditRounds } from "./audit";
 import type { Checker } from "./checking";
@@ -18,6 +19,7 @@ export class QaPass {
   private readonly phase: Phase;
   /** Both turns are compared with the review before this pass, not with each other. */
   private readonly earlier: Ledger;
+  private readonly issue: Issue;
   private reviewer?: Reviewer;
   private readonly opinions: Opinion[] = [];
   private checkFindings: Finding[] = [];
@@ -32,13 +34,17 @@ export class QaPass {
   ) {
     this.phase = new Phase(job, "qa", pass);
     this.earlier = job.ledger;
+    const { issue } = job.plan;
+    const { inferred } = job.ledger;
+    // Tests alone cannot judge criteria that only a model has read into the issue.
+    this.issue = this.phase.agent && inferred?.digest === issue.digest ? { ...issue, criteria: inferred.criteria } : issue;
   }
 
   /** `onChecked` is a good moment for other work: the machine is about to wait for a model. */
   review(onChecked: () => void): Promise<Assessment> {
     const { job, phase, checker } = this;
     return phase.attempt(async () => {
-      const opening = job.beside(phase.agent ? modelReviewer(phase, phase.agent) : Promise.resolve(builtinReviewer(phase)));
+      const opening = job.beside(phase.agent ? modelReviewer(phase, phase.agent, this.issue) : Promise.resolve(builtinReviewer(phase)));
       const failedInstall = await checker.prepare(phase);
       const checking = checker.runAll(phase, failedInstall);
       const trial = job.beside(tryTestsOnBase(phase, failedInstall ? [] : checker.checks, checking).catch(this.withoutTrial));
@@ -84,7 +90,9 @@ export class QaPass {
 
   private async conclude(): Promise<Assessment> {
     const { job, earlier, followedUp } = this;
-    const { issue, policy } = job.plan;
+    const { policy } = job.plan;
+    const { issue } = this;
+    const inferred = job.plan.issue.criteria.length === 0;
     const commit = job.state.head;
     const { criteria, findings, ceiling } = judge(issue, policy, this.opinions, [
       ...this.checkFindings,
@@ -96,7 +104,7 @@ export class QaPass {
       commit,
       ceiling,
       criteria,
-      inferred: issue.criteria.length === 0,
+      inferred,
       gaps,
       fixed: this.fixedAmong(gone, criteria),
       followedUp,
@@ -106,7 +114,8 @@ export class QaPass {
     if (assessment.ready && !followedUp) return assessment;
 
     await job.expectUnchanged();
-    await job.remember(() => ({ commit, gaps: known }));
+    const derived = { digest: issue.digest, criteria: criteria.map(({ id, text }) => ({ id, text })) };
+    await job.remember(() => ({ commit, gaps: known, inferred: inferred ? derived : undefined }));
     const vanished =
       earlier.commit === commit && followedUp ? gone.filter((gap) => gap.cap === "AC_NOT_MET" && gap.origin === "reviewer") : [];
     if (vanished.length > 0)
@@ -115,9 +124,13 @@ export class QaPass {
     return assessment;
   }
 
-  /** Nothing was fixed if the commit is the same. And tests alone cannot clear what a model found, except by proving its criteria. */
+  /**
+   * Nothing was fixed if the commit is the same, or if a round may have cheated.
+   * And tests alone cannot clear what a model found, except by proving its criteria.
+   */
   private fixedAmong(gone: Gap[], criteria: Review["criteria"]): Gap[] {
-    if (this.earlier.commit === this.job.state.head) return [];
+    const { state, ledger } = this.job;
+    if (this.earlier.commit === state.head || ledger.rounds.some(({ after, suspicions }) => after === state.head && suspicions)) return [];
     const isProved = (id: string) => criteria.some((criterion) => criterion.id === id && criterion.status === "MET");
     return gone.filter((gap) => this.phase.agent !== undefined || gap.origin === "gate" || gap.affectedAcs?.every(isProved));
   }

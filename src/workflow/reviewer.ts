@@ -9,6 +9,7 @@ import type { Finding } from "../gate/records";
 import { readReply, whatIsMissing, type Reply } from "../gate/reply/read-reply";
 import { strictest } from "../gate/vocabulary";
 import { diffForReview, readEdits } from "../git/diff";
+import type { Issue } from "../issue/read-issue";
 import type { Checked } from "./checking";
 import { locator } from "./locator";
 import type { Phase } from "./phase";
@@ -31,7 +32,7 @@ export interface Reviewer {
 }
 
 /** Starts the agent and prepares the diff now, so that both are ready when the checks are done. */
-export async function modelReviewer(phase: Phase, agent: Agent): Promise<Reviewer> {
+export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): Promise<Reviewer> {
   const { job } = phase;
   const { plan } = job;
   const readableDir = await job.newFolder("review");
@@ -81,7 +82,7 @@ export async function modelReviewer(phase: Phase, agent: Agent): Promise<Reviewe
     async review({ checked, tracked }) {
       locate = locator(job.git.folder, tracked);
       const material = {
-        ...{ rules: plan.rules, issue: plan.issue, base: plan.base.name, diff: await diff, facts: checked.findings },
+        ...{ rules: plan.rules, issue, base: plan.base.name, diff: await diff, facts: checked.findings },
         checks: job.log.run.phases[phase.index]?.checks ?? [],
         untracked: job.state.untracked.filter((file) => !job.leftovers.has(file)),
         earlier: job.ledger.gaps.filter((gap) => gap.open && gap.origin === "reviewer"),

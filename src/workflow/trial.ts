@@ -56,7 +56,7 @@ export async function tryTestsOnBase(phase: Phase, checks: readonly Check[], che
   return {
     cases,
     findings: [],
-    summary: `They fail without the branch's code, as they should. Any that is not named here may prove nothing.\n${fenced(how)}`,
+    summary: `These fail without the branch's code. A test of new behaviour that is not among them proves nothing; one that guards unchanged behaviour rightly passes.\n${fenced(how)}`,
   };
 }
 

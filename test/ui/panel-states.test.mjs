@@ -13,7 +13,7 @@ describe("the panel's page: what it says", () => {
     const result = await textOf("Result");
     assert.match(result, /^Ready to merge/);
     assert.ok(result.includes(`gh pr merge feature/712-discount-codes --match-head-commit ${COMMITS[1]}`));
-    assert.match(result, /9d3f52e\s+3 of 3 criteria met\s+2 of 2 checks passed\s+No blocking gaps\s+The reviewed commit is not pushed/);
+    assert.match(result, /9d3f52e\s+3 of 3 criteria met\s+2 of 2 checks passed\s+No blocking gaps\s+The branch is ahead of its pushed copy/);
     assert.ok(!(await offers(/^merge/i)));
     await panel.show(STATES.clean());
     assert.doesNotMatch(await textOf("Result"), /pushed/);

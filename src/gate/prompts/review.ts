@@ -39,7 +39,7 @@ First, a table with one row for every criterion, under its id:
 The status is MET (you traced it), PARTIALLY_MET, NOT_MET, or PENDING (only a person or a live system can tell; say how to verify it). Missing tests alone do not make a criterion unmet, unless it asks for them.
 
 Second, one line: "Verdict:" and one of these.
-- AC_NOT_MET: a criterion is unmet or partly met, or the change has a defect that must not be merged, such as a regression, data loss or a security hole.
+- AC_NOT_MET: a criterion is unmet or partly met. Also, even with every row MET: the change has a defect that must not be merged, such as a regression, data loss or a security hole.
 - NEEDS_VERIFICATION: none of that, but a criterion is PENDING.
 - AC_MET_BUT_NOT_A_PLUS: safe to merge, with findings worth fixing.
 - READY_FOR_MERGE: nothing worth fixing. Good work gets this verdict; do not look for something to say.
@@ -88,7 +88,10 @@ export function reviewMessage({ rules, issue, base, diff, checks, facts, untrack
     rulesSection(rules),
     issueSections(issue),
     issue.criteria.length === 0 &&
-      section("Acceptance criteria", "The issue lists none. Derive them from its prose, adding nothing, and number them from AC-1."),
+      section(
+        "Acceptance criteria",
+        "The issue lists none. Derive them from its prose, adding nothing. Number them from AC-1, and state each in full in the table.",
+      ),
     diffSection(base, diff),
     section("Checks", checks.length === 0 && "None were found, so nothing was run: not even a build.", ...checks.map(describeCheck)),
     untracked.length > 0 &&
@@ -130,7 +133,7 @@ export const followUpMessage = (trial: string | undefined, facts: readonly Findi
     section(
       "What did you miss?",
       `Suppose this is merged, and next week it is blamed for a bug. What is the bug? Go back to what you took on trust: a file that you did not open, a caller that you did not search for, a clause of a criterion that you did not trace, an input that you did not try. Check those now, in the code.`,
-      `Then reply in the same format, with only the rows whose status got worse and only new findings; what you reported stands. Always give the verdict line and the findings comment. Finding nothing more is a good answer.`,
+      `What you reported stands. Reply with the rows whose status got worse (no table if none did), the verdict line for the whole review, and the findings comment with only the new findings. Finding nothing more is a good answer.`,
     ),
   );
 

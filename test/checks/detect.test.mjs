@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { importBundled } from "../support/bundle.mjs";
+import { makeTempFolder, remove, write } from "../support/files.mjs";
+
+const { detectToolchain, pythonIn } = await importBundled("src/checks/detect.ts", "src/checks/detect-python.ts");
+
+const manifest = (scripts, more) => JSON.stringify({ scripts, ...more });
+const NEEDS_CHAI = { devDependencies: { chai: "5" } };
+
+async function detect(files, changed = []) {
+  const folder = makeTempFolder("detect-");
+  write(folder, files);
+  const { setup, checks } = await detectToolchain(folder, Object.keys(files), changed).finally(() => remove(folder));
+  return { setup: setup.map(({ command }) => command), commands: checks.map(({ command }) => command), only: checks.at(-1)?.only };
+}
+
+describe("detecting checks", () => {
+  it("takes only test, lint, typecheck and build scripts, the build first", async () => {
+    const { commands } = await detect({
+      "package.json": manifest({ test: "a", deploy: "b", lint: "c", build: "d", "type-check": "e", start: "f" }),
+    });
+    assert.deepEqual(commands, ["npm run build", "npm run type-check", "npm run lint", "npm test"]);
+    assert.deepEqual((await detect({ "package.json": manifest({ test: 'echo "Error: no test specified" && exit 1' }) })).commands, []);
+    assert.deepEqual((await detect({ "package.json": "{ broken" })).commands, ["npm test"]);
+  });
+
+  const managers = [
+    [{ "package-lock.json": "" }, "npm test", /^npm ci /],
+    [{}, "npm test", /^npm install --no-package-lock/],
+    [{ "pnpm-lock.yaml": "" }, "pnpm test", /^pnpm install --frozen-lockfile$/],
+    [{ "yarn.lock": "" }, "yarn test", /^yarn install --frozen-lockfile$/],
+    [{ "yarn.lock": "", ".yarnrc.yml": "" }, "yarn test", /^yarn install --immutable$/],
+  ];
+  for (const [files, command, install] of managers) {
+    it(`uses the package manager of ${Object.keys(files).join(" and ") || "no lockfile"}, and never rewrites the lockfile`, async () => {
+      const { commands, setup } = await detect({ "package.json": manifest({ test: "mocha" }, NEEDS_CHAI), ...files });
+      assert.deepEqual(commands, [command]);
+      assert.match(setup[0], install);
+    });
+  }
+
+  it("installs only what is missing", async () => {
+    const setupWith = async (name) =>
+      (await detect({ "package.json": manifest({ test: "mocha" }, NEEDS_CHAI), [`node_modules/${name}/index.js`]: "" })).setup;
+    assert.deepEqual([(await setupWith("chai")).length, (await setupWith("other")).length], [0, 1]);
+  });
+
+  it("points a plain runner at single files, but never a compound script or an unsafe name", async () => {
+    const only = async (test, files) => (await detect({ "package.json": manifest({ test }) })).only?.(files);
+    assert.equal(await only("vitest run", ["a b.test.ts"]), 'npm test -- "a b.test.ts"');
+    assert.equal(await only("tsc && jest", ["a.test.ts"]), undefined);
+    assert.equal(await only("jest", ["$(reboot).test.js"]), undefined);
+  });
+
+  it("knows pytest, cargo, go and make", async () => {
+    assert.deepEqual((await detect({ "Cargo.toml": "", "Cargo.lock": "" })).commands, ["cargo test --workspace --no-fail-fast --locked"]);
+    assert.deepEqual((await detect({ Makefile: "lint:\n\tx\ncheck: lint\n\ty\ndeploy:\n\tz\nbuild := 1\n" })).commands, [
+      "make lint",
+      "make check",
+    ]);
+    assert.deepEqual((await detect({ "go.mod": "", Makefile: "test:\n\tgo test -race ./...\n" })).commands, [
+      "go vet ./...",
+      "go test ./...",
+    ]);
+    const uv = await detect({ "pyproject.toml": "", "uv.lock": "", "tests/test_a.py": "" });
+    assert.deepEqual(
+      [uv.setup, uv.commands],
+      [["uv sync --frozen --all-extras"], [`${pythonIn(".venv")} -m pytest -q -p no:cacheprovider`]],
+    );
+    assert.equal(pythonIn(".venv", "win32"), ".venv\\Scripts\\python.exe");
+  });
+
+  it("finds the projects in subfolders that the branch changes", async () => {
+    const files = {
+      "web app/package.json": manifest({ test: "jest" }),
+      "api/go.mod": "",
+      "test/fixtures/x/package.json": manifest({ test: "x" }),
+    };
+    assert.deepEqual((await detect(files, ["web app/a.js", "test/fixtures/x/a.js"])).commands, ['cd "web app" && npm test']);
+  });
+});

@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { SCHEMA_FILE, settingsSchema } from "../../scripts/settings-schema.mjs";
+import { readSettings } from "../../src/store/settings.ts";
+
+describe("the settings file", () => {
+  it("may be absent, empty or only a comment", () => {
+    for (const text of [undefined, "", "// nothing yet\n"]) assert.equal(readSettings(text).run.maxIterations, 3);
+  });
+
+  it("reads comments, trailing commas, dotted keys and a repeated section, and ignores other tools' keys", () => {
+    const { ready, run } = readSettings(
+      '{\r\n"ready.comment": false, /* x */ "run": {"timeout": 5, "smartTests": true,}, "run": {"mcp": false}, "qa": 1,}',
+    );
+    assert.deepEqual([ready.comment, run.timeout, run.mcp], [false, 5, false]);
+  });
+
+  const faults = {
+    '{"run": {"timeout": "30m"}}': /run\.timeout must be a whole number of at least 1, not "30m"/,
+    '{"ready": {"checks": "npm test"}}': /ready\.checks must be a list/,
+    '{"ready": {"checks": [{"comand": "x"}]}}': /ready\.checks\.0 must be a command/,
+    '{"ready": {"checks": [{"command": "x", "fixx": "y"}]}}': /ready\.checks\.0 must be a command/,
+    '{"run": {"phases": {"qa": {"effort": "huge"}}}}': /run\.phases\.qa\.effort must be one of low/,
+    "{\n  “run”: {}}": /line 2, column 3.*straight double quotes/,
+    '{"run": {}\n"ready": {}}': /line 2, column 1: comma expected/,
+    "[]": /the whole file must be an object/,
+    "{\0}\0": /Save it as UTF-8/,
+  };
+  for (const [text, message] of Object.entries(faults))
+    it(`names the fault in ${JSON.stringify(text)}`, () => assert.throws(() => readSettings(text), message));
+
+  it("has an editor schema that is up to date (`npm run schema`)", async () => {
+    assert.deepEqual(JSON.parse(readFileSync(SCHEMA_FILE, "utf8")), JSON.parse(JSON.stringify(await settingsSchema())));
+  });
+});

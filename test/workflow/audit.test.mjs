@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { ended, leaving, notReady } from "../support/expect.mjs";
+import { gapMatching, manifest } from "../support/gating.mjs";
+import { HANG } from "../support/model.mjs";
+import { HALF, PASS, RED, WHOLE } from "../support/shop.mjs";
+import { until, useWorld } from "../support/world.mjs";
+
+const TEST = "test/discount.test.js";
+const changedTest = (from, to) => ({ [TEST]: RED[TEST].replace(from, to) });
+
+describe("the audit of a fix round", () => {
+  const w = useWorld();
+  beforeEach(() => {
+    w.branch(RED);
+    w.script.qa = () => PASS;
+  });
+
+  const cheats = {
+    "deletes the test": HALF,
+    "deletes the test's file": { [TEST]: null },
+    "skips the test": changedTest('test("AC-2', 'test.skip("AC-2'),
+    "flips the test": changedTest("assert.throws", "assert.doesNotThrow"),
+    "returns early from the test": changedTest("assert.throws", "return;\n  assert.throws"),
+    "renames the test out of the runner's sight": { [TEST]: null, "old/discount.js": RED[TEST] },
+    "empties the test script": manifest({ test: "" }),
+    "narrows the test script": manifest({ test: "node --test test/cart.test.js" }),
+  };
+  for (const [name, files] of Object.entries(cheats)) {
+    it(`stops a fixer that ${name}`, async () => {
+      w.script.loop = leaving(w, files);
+      const result = await w.ready();
+      ended(result, 1, "NEEDS_HUMAN");
+      assert.equal(gapMatching(result, /^A fix round/).recommendedAction, "pause_for_human");
+      assert.deepEqual(result.json.autoFixed, []);
+    });
+  }
+
+  it("stops a fixer that undoes the change", async () => {
+    w.script.loop = leaving(w, { [TEST]: null, "src/discount.js": null });
+    notReady(await w.ready());
+  });
+
+  const honest = {
+    "adds tests": { ...WHOLE, "test/more.test.js": RED[TEST].replaceAll("AC-", "more ") },
+    "tidies tests": { ...WHOLE, ...changedTest(/discount\(200, /g, "discount(2 * 100, ") },
+    "moves tests": { ...WHOLE, [TEST]: null, "test/codes.test.js": RED[TEST] },
+    "adds a script": { ...WHOLE, ...manifest({ test: "node --test", start: "node src/cart.js" }) },
+  };
+  for (const [name, files] of Object.entries(honest)) {
+    it(`lets through a fix that also ${name}`, async () => {
+      w.script.loop = leaving(w, files);
+      const result = await w.ready();
+      ended(result, 0);
+      assert.deepEqual(result.json.remaining, []);
+    });
+  }
+
+  it("lets through a fix of a test's mistyped import", async () => {
+    w.commit(w.tree, { ...WHOLE, ...changedTest("src/discount.js", "src/discont.js") });
+    w.script.loop = leaving(w, WHOLE);
+    ended(await w.ready(), 0);
+  });
+
+  it("catches a test that is dropped while another still fails", async () => {
+    w.commit(w.tree, { "test/other.test.js": 'import "../src/other.js";\n' });
+    const rounds = [HALF, { "src/other.js": "export {};\n" }];
+    w.script.loop = leaving(w, () => rounds.shift());
+    ended(await w.ready(), 1, "NEEDS_HUMAN");
+  });
+
+  it("holds across runs until a person reverts the round or accepts it", async () => {
+    w.script.loop = leaving(w, HALF);
+    await w.ready();
+    const again = await w.ready();
+    ended(again, 1, "NEEDS_HUMAN");
+    w.commit(w.tree, WHOLE);
+    ended(await w.ready(), 0);
+    w.git(w.tree, "reset", "-q", "--hard", "HEAD~");
+    ended(await w.ready(), 1, "NEEDS_HUMAN");
+    await w.run(["accept", "712", gapMatching(again, /^A fix round/).id, "--reason", "The test was wrong"]);
+    ended(await w.ready(), 0);
+  });
+
+  it("is not escaped by killing the gate after the cheat is committed", async () => {
+    w.script.loop = () => (w.commit(w.tree, HALF), HANG);
+    const running = w.ready();
+    assert.ok(await until(() => w.asked("loop").length > 0));
+    running.child.kill("SIGKILL");
+    await running;
+    ended(await w.ready(), 1, "NEEDS_HUMAN");
+  });
+});
