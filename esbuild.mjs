@@ -1,7 +1,8 @@
-// Bundles the product into dist/. `--watch` rebuilds on change; naming bundles (`cli reaper`) builds only those.
+// Bundles the product into dist/. `--watch` rebuilds on change; naming bundles (`cli webview`) builds only those.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
+import { codeCache } from "./scripts/code-cache.mjs";
 import { noticesFor } from "./scripts/notices.mjs";
 
 const { values, positionals } = parseArgs({ options: { watch: { type: "boolean" } }, allowPositionals: true });
@@ -9,14 +10,24 @@ const { values, positionals } = parseArgs({ options: { watch: { type: "boolean" 
 const node = { platform: "node", format: "cjs", target: "node20", mainFields: ["module", "main"] };
 const BUNDLES = {
   extension: { ...node, entryPoints: { extension: "src/extension.ts" }, external: ["vscode"] },
-  cli: { ...node, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } },
+  cli: { ...node, entryPoints: { cli: "src/cli/launch.ts" }, banner: { js: "#!/usr/bin/env node" } },
+  "cli-main": {
+    ...node,
+    entryPoints: { "cli-main": "src/cli/main.ts" },
+    banner: { js: "(function (require, __filename, __dirname) {" },
+    footer: { js: "})" },
+    plugins: [codeCache("dist/cli-main.js")],
+  },
   reaper: { ...node, entryPoints: { reaper: "src/system/reaper.ts" } },
   webview: { entryPoints: { webview: "src/webview/main.tsx" }, format: "iife", target: "es2022", loader: { ".ttf": "file" } },
 };
 
 const { watch } = values;
 const shared = { bundle: true, outdir: "dist", minify: !watch, sourcemap: watch, metafile: true, logLevel: watch ? "info" : "warning" };
-const chosen = (positionals.length > 0 ? positionals : Object.keys(BUNDLES)).map((name) => ({ ...shared, ...BUNDLES[name] }));
+const isWanted = (name) => positionals.length === 0 || positionals.some((word) => name.startsWith(word));
+const chosen = Object.keys(BUNDLES)
+  .filter(isWanted)
+  .map((name) => ({ ...shared, ...BUNDLES[name] }));
 
 if (watch) {
   for (const options of chosen) await (await esbuild.context(options)).watch();

@@ -81,6 +81,7 @@ const commitOf = (git: Git, ref: string): Promise<string | undefined> => git.try
 
 /** Where the branch left its base. A shallow clone is deepened until that is in reach. */
 export async function findMergeBase(git: Git, base: Base, head: string, fetch: boolean): Promise<string> {
+  if (head === base.commit) return head;
   const find = () => git.tryAsk("merge-base", base.commit, head);
   let found = await find();
   if (found) return found;

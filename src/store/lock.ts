@@ -5,6 +5,7 @@ import { readdir, readlink, rm, stat, utimes, writeFile } from "node:fs/promises
 import { hostname, uptime } from "node:os";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import pLimit, { type LimitFunction } from "p-limit";
 import { errorCode, unlessMissing } from "../system/files";
 import { readProcessStat } from "../system/process-tree";
 import { cleanUpIfKilled } from "../system/watchdog";
@@ -21,10 +22,11 @@ let identity: Promise<{ machine: string; started: number }> | undefined;
 
 /** A process id means something only on its machine, and in its container. */
 function whoAmI() {
-  identity ??= Promise.all([readlink("/proc/self/ns/pid").catch(() => ""), readProcessStat(process.pid)]).then(([container, own]) => ({
+  const describe = (container: string) => ({
     machine: shortHash(`${hostname()} ${container}`),
-    started: own?.started ?? 0,
-  }));
+    started: readProcessStat(process.pid)?.started ?? 0,
+  });
+  identity ??= readlink("/proc/self/ns/pid").then(describe, () => describe(""));
   return identity;
 }
 
@@ -49,19 +51,36 @@ export async function tryLock(folder: string, name: string, label: string = rand
   return undefined;
 }
 
-export async function withLock<T>(
+/** Within one process contenders queue, so only other processes are polled for. */
+const queues = new Map<string, LimitFunction>();
+
+export function withLock<T>(
   folder: string,
   name: string,
   work: () => Promise<T>,
   wait: { signal?: AbortSignal; onWait?: () => void } = {},
 ): Promise<T> {
-  for (;;) {
-    wait.signal?.throwIfAborted();
-    const release = await tryLock(folder, name);
-    if (release) return work().finally(release);
-    wait.onWait?.();
-    await delay(50);
-  }
+  const key = path.join(folder, name);
+  const queue = queues.get(key) ?? pLimit(1);
+  queues.set(key, queue);
+  if (queue.activeCount > 0) wait.onWait?.();
+  return new Promise((resolve, reject) => {
+    // One that is cancelled while it queues does not wait for its turn to say so.
+    const leave = () => reject(wait.signal?.reason as Error);
+    wait.signal?.addEventListener("abort", leave);
+    const takeTurn = async () => {
+      wait.signal?.removeEventListener("abort", leave);
+      for (;;) {
+        wait.signal?.throwIfAborted();
+        const release = await tryLock(folder, name);
+        if (release) return work().finally(release);
+        wait.onWait?.();
+        await delay(50);
+      }
+    };
+    if (wait.signal?.aborted) leave();
+    else queue(takeTurn).then(resolve, reject);
+  });
 }
 
 function hold(file: string): Release {
@@ -85,7 +104,7 @@ async function isAlive(folder: string, claim: string): Promise<boolean> {
   const [, machine, pid, started] = claim.split(".");
   const me = await whoAmI();
   // Process ids are reused. Linux tells when a process started; elsewhere a claim from before the last boot is dead.
-  if (machine === me.machine && me.started) return (await readProcessStat(Number(pid)))?.started === Number(started);
+  if (machine === me.machine && me.started) return readProcessStat(Number(pid))?.started === Number(started);
   const age = Date.now() - ((await stat(path.join(folder, claim)).catch(unlessMissing))?.mtimeMs ?? 0);
   return machine === me.machine ? age < uptime() * 1000 && isRunning(Number(pid)) : age < SILENT_FOR_DEAD_MS;
 }

@@ -8,6 +8,7 @@ import { messageOf } from "../gate/errors";
 import { outcomeOf } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import { errorCode, readText, unlessMissing } from "../system/files";
+import { parseJsonAs } from "../system/json";
 
 const LOCK_STALE_MS = 5000;
 
@@ -21,14 +22,14 @@ export async function recordState(storeDir: string, run: Run): Promise<string | 
     await rewrite(file, run).finally(() => rm(`${file}.lock`, { force: true }));
     return undefined;
   } catch (error) {
-    const cause = errorCode(error) ? messageOf(error) : "it is not a version 1 state file. Repair or delete it";
-    return `.sequant/state.json was left as it is: ${cause}.`;
+    return `.sequant/state.json was left as it is: ${messageOf(error)}.`;
   }
 }
 
 async function rewrite(file: string, run: Run): Promise<void> {
   const text = await readText(file);
-  const state = State.parse(text?.trim() ? JSON.parse(text) : { version: 1, issues: {} });
+  const state = parseJsonAs(State, text?.trim() || '{"version":1,"issues":{}}');
+  if (!state) throw new Error("it is not a version 1 state file. Repair or delete it");
   const now = new Date().toISOString();
   const ours = { number: run.number, title: run.issue.title, status: outcomeOf(run).status, worktree: run.worktree, branch: run.branch };
   state.issues[run.number] = { phases: {}, createdAt: now, ...state.issues[run.number], ...ours, lastActivity: now };

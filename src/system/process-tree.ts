@@ -1,8 +1,9 @@
 // Ends a process and all that descends from it. Agents put commands in sessions of their own and `nohup` outlives its parent,
 // so a process group is not enough: each child also gets a marker in its environment, which its descendants inherit.
 import { execFile } from "node:child_process";
-import { readdir, readFile } from "node:fs/promises";
-import { setTimeout as delay } from "node:timers/promises";
+import { readdirSync, readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { setImmediate, setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 
 export interface ProcessTree {
@@ -57,25 +58,28 @@ export function readPsListing(listing: string, marker: string): ProcessRow[] {
   });
 }
 
-/** Linux's view of a living process. */
-export async function readProcessStat(pid: number): Promise<{ parent: number; group: number; started: number } | undefined> {
-  const stat = await readFile(`/proc/${pid}/stat`, "latin1").catch(() => undefined);
-  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return !fields || fields[0] === "Z" ? undefined : { parent: Number(fields[1]), group: Number(fields[2]), started: Number(fields[19]) };
+/** Linux's view of a living process. The kernel answers from memory, in far less time than a trip through the thread pool. */
+export function readProcessStat(pid: number): { parent: number; group: number; started: number } | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return fields[0] === "Z" ? undefined : { parent: Number(fields[1]), group: Number(fields[2]), started: Number(fields[19]) };
+  } catch {
+    return undefined;
+  }
 }
 
 async function listProcesses({ marker, since = 0 }: ProcessTree): Promise<ProcessRow[]> {
   if (process.platform !== "linux") return readPsListing(await output("ps", ["-axwwE", "-o", "pid=,ppid=,pgid=,state=,command="]), marker);
-  const pids = (await readdir("/proc")).map(Number).filter((pid) => pid > 1 && pid !== process.pid);
-  const rows = await Promise.all(
-    pids.map(async (pid) => {
-      const stat = await readProcessStat(pid);
-      if (!stat || stat.started < since) return [];
-      const environment = await readFile(`/proc/${pid}/environ`).catch(() => undefined);
-      return [{ pid, parent: stat.parent, group: stat.group, marked: environment?.includes(`${marker}=`) ?? false }];
-    }),
-  );
-  return rows.flat();
+  const rows: ProcessRow[] = [];
+  for (const [position, pid] of readdirSync("/proc").map(Number).entries()) {
+    if (position % 200 === 199) await setImmediate();
+    const stat = pid > 1 && pid !== process.pid ? readProcessStat(pid) : undefined;
+    if (!stat || stat.started < since) continue;
+    const environment = await readFile(`/proc/${pid}/environ`).catch(() => undefined);
+    rows.push({ pid, parent: stat.parent, group: stat.group, marked: environment?.includes(`${marker}=`) ?? false });
+  }
+  return rows;
 }
 
 const output = async (program: string, args: string[]) =>

@@ -45,12 +45,9 @@ const REPOSITORY_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT
 const KEPT_OUTPUT_CHARS = 32_000_000;
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-let ownStart: Promise<number | undefined> | undefined;
-
 /** Throws the signal's reason if it is already aborted. */
 export async function startProcess(launch: Launch, { onStdout, onStderr }: OutputHandlers): Promise<RunningProcess> {
-  ownStart ??= readProcessStat(process.pid).then((stat) => stat?.started);
-  const [PATH, since] = await Promise.all([searchPath(), ownStart]);
+  const PATH = await searchPath();
   launch.signal?.throwIfAborted();
 
   const marker = `SEQUANT_CHILD_${randomBytes(6).toString("hex").toUpperCase()}`;
@@ -68,7 +65,10 @@ export async function startProcess(launch: Launch, { onStdout, onStderr }: Outpu
   child.stderr.setEncoding("utf8").on("data", onStderr);
   child.stdin.on("error", () => undefined);
 
-  const tree = child.pid === undefined ? undefined : { pid: child.pid, marker, since };
+  const tree =
+    child.pid === undefined
+      ? undefined
+      : { pid: child.pid, marker, since: (readProcessStat(child.pid) ?? readProcessStat(process.pid))?.started };
   const release = tree && cleanUpIfKilled({ tree });
   let ending: Promise<void> | undefined;
   const end = () => void (ending ??= tree && endTree(tree));

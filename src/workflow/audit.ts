@@ -1,7 +1,7 @@
 // Did a fix round get a check to pass by cheating? Rounds are written to the ledger before they start and audited in the next qa,
 // in this run or a later one, so that neither a crash nor a re-run lets one through.
 import { gapForPerson, gateGap, hasPassed } from "../gate/check-gaps";
-import { baseName, fileKind } from "../gate/file-kinds";
+import { baseName, fileKind, isRunnableTest } from "../gate/file-kinds";
 import type { Finding } from "../gate/records";
 import {
   filesWithFewerTests,
@@ -21,18 +21,22 @@ import type { Job } from "./job";
 import type { Phase } from "./phase";
 import { ScratchBench } from "./scratch-bench";
 
-export async function auditRounds(phase: Phase, checked: Checked): Promise<Finding[]> {
+/** Reads the rounds while the checks run. */
+export async function auditRounds(phase: Phase, checked: Promise<Checked>): Promise<Finding[]> {
   const { job } = phase;
   const ours = job.ledger.rounds.filter((round) => round.branch === job.plan.worktree.branch);
   const findings = await auditBranch(job);
   if (ours.length === 0) return findings;
 
+  const withEdits = async (recorded: AuditedRound) => {
+    const round = { ...recorded, after: recorded.after ?? job.state.head };
+    return { round, edits: await editsOf(job, round) };
+  };
+  const [rounds, results] = await Promise.all([Promise.all(ours.map(withEdits)), checked]);
   const audit = async () => {
     const kept: AuditedRound[] = [];
-    for (const recorded of ours) {
-      const round = { ...recorded, after: recorded.after ?? job.state.head };
-      const edits = await editsOf(job, round);
-      const suspicions = round.suspicions ?? (await examine(phase, round, edits, checked));
+    for (const { round, edits } of rounds) {
+      const suspicions = round.suspicions ?? (await examine(phase, round, edits, results));
       const standing = await stillStanding(job, suspicions ?? [], edits);
       findings.push(...standing.map((suspicion) => gapOfSuspicion(round.after, suspicion)), ...lostTests(round.after, edits, standing));
       // One that was found guilty stays on file, in case the revert is itself undone.
@@ -88,12 +92,16 @@ async function examine(phase: Phase, round: AuditedRound, edits: Edit[], { resul
       undecided = true;
       continue;
     }
-    const runWith = async (recipe: object) =>
+    // Where only test files changed, and all were there before, the others would tell nothing new.
+    const narrowed = touched.every(({ path, before }) => before !== "" && fileKind(path) === "test" && isRunnableTest(path))
+      ? check.only?.(touched.map(({ path }) => path))
+      : undefined;
+    const runWith = async (recipe: object, command = check.command) =>
       ScratchBench.use(phase, { commit: phase.job.state.head, ...recipe }, async (bench) => {
         if (check.kind !== "build") await bench.build();
-        return bench.checkTwice(check);
+        return bench.checkTwice({ ...check, command });
       });
-    const earlier = await runWith(earlierVersions(round.before, touched));
+    const earlier = await runWith(earlierVersions(round.before, touched), hasPassed(result) ? narrowed : undefined);
     const masked = earlier?.failures.filter((failure) => !result.failures.includes(failure)) ?? [];
     if (earlier && (hasPassed(earlier) || (!hasPassed(result) && masked.length === 0))) continue;
 

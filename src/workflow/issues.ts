@@ -18,8 +18,15 @@ export async function readLocalIssue({ root }: Project, number: number, read: Re
   return text === undefined ? undefined : issueFromFile(number, path.join(root, issueFile(number)), text);
 }
 
-export async function readIssue(project: Project, number: number, host: Host, read?: ReadTrusted): Promise<Issue> {
-  return (await readLocalIssue(project, number, read)) ?? gitHubOf(project, host).readIssue(number);
+/**
+ * Returns the way to read the issue once it is known which files to trust.
+ * Asking GitHub is the slowest part of a run's start, so where there is no local file it begins at once.
+ */
+export async function startReadingIssue(project: Project, number: number, host: Host): Promise<(read?: ReadTrusted) => Promise<Issue>> {
+  const fromGitHub = () => gitHubOf(project, host).readIssue(number);
+  const early = (await exists(path.join(project.root, issueFile(number)))) ? undefined : fromGitHub();
+  early?.catch(() => undefined);
+  return async (read) => (await readLocalIssue(project, number, read)) ?? early ?? fromGitHub();
 }
 
 export async function locateIssue(project: Project, number: number, host: Host = {}): Promise<{ url?: string; file?: string }> {

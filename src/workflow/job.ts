@@ -78,7 +78,9 @@ export class Job {
   /** Before every review, since a fix round can empty the branch or make it conflict. Resolves to the commit's tree. */
   async passPreflight(): Promise<string> {
     const { base, mergeBase, settings } = this.plan;
-    const { stop, notes, tree, files } = await preflight(this.git, this.state, base, mergeBase, settings.run.staleBranchThreshold);
+    const known = this.state === this.plan.state ? this.plan.preflight : undefined;
+    const { stop, notes, tree, files } =
+      known ?? (await preflight(this.git, this.state, base, mergeBase, settings.run.staleBranchThreshold));
     if (stop) throw stop;
     for (const note of notes) this.log.note(note);
     this.files = files;

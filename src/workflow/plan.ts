@@ -6,6 +6,7 @@ import { isOneOf, POLICIES, type PhaseName, type Policy } from "../gate/vocabula
 import { findMergeBase, resolveBase, type Base } from "../git/base";
 import type { GitConfig } from "../git/config";
 import { Git } from "../git/git";
+import { preflight, type Preflight } from "../git/preflight";
 import { readWorktreeState, type WorktreeState } from "../git/worktree-state";
 import { readWorktrees, type Worktree } from "../git/worktrees";
 import type { Issue } from "../issue/read-issue";
@@ -13,7 +14,7 @@ import { readLedger, type Ledger } from "../store/ledger";
 import { readSettings, SETTINGS_FILE, type Settings } from "../store/settings";
 import { allowedMcpServers, staffPhase, type Staffing } from "./agents";
 import type { Host, Target } from "./host";
-import { readIssue } from "./issues";
+import { startReadingIssue } from "./issues";
 import { requireWorktree, type Project } from "./project";
 import { readRules, trustedFiles } from "./trusted-files";
 
@@ -26,6 +27,8 @@ export interface Plan {
   issue: Issue;
   base: Base;
   mergeBase: string;
+  /** Of `state`, made while the issue was on its way. */
+  preflight?: Preflight;
   settings: Settings;
   ledger: Ledger;
   rules: RuleFile[];
@@ -51,13 +54,11 @@ export async function makePlan(project: Project, request: PlanRequest, host: Hos
   // The first failure stops the fetch and `gh`, so that the error does not wait for them.
   const giveUp = new AbortController();
   const signal = AbortSignal.any([giveUp.signal, ...(host.signal ? [host.signal] : [])]);
-  return gather(project, request, { ...host, signal }).catch((error: unknown) => {
-    giveUp.abort(error);
-    throw error;
-  });
+  return gather(project, request, { ...host, signal }).finally(() => giveUp.abort());
 }
 
 async function gather(project: Project, { target, options, phases, fetch }: PlanRequest, host: Host): Promise<Plan> {
+  const readIssue = await startReadingIssue(project, target.issue, host);
   const { worktrees, config } = await readWorktrees(project);
   const worktree = await requireWorktree(worktrees, target);
   if (/^0*$/.test(worktree.head)) throw new UserError(`${worktree.path} has no commits yet. Commit something first.`);
@@ -71,12 +72,22 @@ async function gather(project: Project, { target, options, phases, fetch }: Plan
   );
   const read = trustedFiles(project, mainIsUnderReview, findingBase);
 
+  const readingSettings = read(SETTINGS_FILE).then(readSettings);
+
   async function readHistory() {
     const [base, state] = await Promise.all([findingBase, readWorktreeState(git)]);
-    return { base, state, mergeBase: await findMergeBase(git, base, state.head, fetch) };
+    const mergeBase = await findMergeBase(git, base, state.head, fetch);
+    const { staleBranchThreshold } = (await readingSettings).run;
+    // An exec phase changes the branch first.
+    return {
+      base,
+      state,
+      mergeBase,
+      preflight: phases.includes("exec") ? undefined : await preflight(git, state, base, mergeBase, staleBranchThreshold),
+    };
   }
   async function readSetup() {
-    const settings = readSettings(await read(SETTINGS_FILE));
+    const settings = await readingSettings;
     const mcpServers = await allowedMcpServers(options, settings, read, note);
     const staffed = await Promise.all(
       phases.map(async (phase) => [phase, await staffPhase(phase, options, settings, mcpServers, host)] as const),
@@ -85,7 +96,7 @@ async function gather(project: Project, { target, options, phases, fetch }: Plan
     return { settings, mcpServers, staff: Object.fromEntries(staffed) as ByPhase<Staffing> };
   }
   const [issue, history, setup, rules, ledger] = await Promise.all([
-    readIssue(project, target.issue, host, read),
+    readIssue(read),
     readHistory(),
     readSetup(),
     readRules(read, note),

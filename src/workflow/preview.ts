@@ -23,7 +23,7 @@ export async function previewGate(project: Project, target: Target, options: Run
   const { issue, worktree, state, base, settings, staff, policy, maxIterations, budget } = plan;
   const git = new Git(worktree.path, host.signal);
   const [{ stop, notes, files }, tracked] = await Promise.all([
-    preflight(git, state, base, plan.mergeBase, settings.run.staleBranchThreshold),
+    plan.preflight ?? preflight(git, state, base, plan.mergeBase, settings.run.staleBranchThreshold),
     listTrackedFiles(git),
   ]);
   const { setup, checks } = await toolchainOf(settings, worktree.path, tracked.all, files);

@@ -48,10 +48,11 @@ export class QaPass {
       const failedInstall = await checker.prepare(phase);
       const checking = checker.runAll(phase, failedInstall);
       const trial = job.beside(tryTestsOnBase(phase, failedInstall ? [] : checker.checks, checking).catch(this.withoutTrial));
+      const audit = job.beside(auditRounds(phase, checking));
       const checked = await checking;
       await checker.expectTidy();
 
-      const inquiries = job.beside(Promise.all([auditRounds(phase, checked), findUnaddedFiles(phase, checker.tracked, checked)]));
+      const inquiries = job.beside(Promise.all([audit, findUnaddedFiles(phase, checker.tracked, checked)]));
       const reviewer = (this.reviewer = await opening);
       onChecked();
       this.opinions.push(await phase.step("review", () => reviewer.review({ checked, trial, tracked: checker.tracked.all })));

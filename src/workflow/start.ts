@@ -9,7 +9,7 @@ import { Git } from "../git/git";
 import { readWorktrees, type Worktree } from "../git/worktrees";
 import { unlessMissing } from "../system/files";
 import type { Host } from "./host";
-import { readIssue } from "./issues";
+import { startReadingIssue } from "./issues";
 import { findWorktree, listWorktrees, requireWorktree, type Project } from "./project";
 
 export async function startIssue(project: Project, number: number, options: { base?: string }, host: Host = {}): Promise<Worktree> {
@@ -19,7 +19,7 @@ export async function startIssue(project: Project, number: number, options: { ba
 
   const git = new Git(project.root, host.signal);
   const [issue, base, reused] = await Promise.all([
-    readIssue(project, number, host),
+    startReadingIssue(project, number, host).then((readIssue) => readIssue()),
     resolveBase(git, config, { named: options.base, fetch: true }),
     findBranch(git, config, number),
   ]);

@@ -36,7 +36,7 @@ First, a table with one row for every criterion, under its id:
 |---|---|---|---|
 | AC-1 | a few words | status | path:line, and what it shows |
 
-The status is MET (you traced it), PARTIALLY_MET, NOT_MET, or PENDING (only a person or a live system can tell; say how to verify it). Missing tests alone do not make a criterion unmet, unless it asks for them.
+The status is MET (you traced it), PARTIALLY_MET (it fails for some ordinary input or use), NOT_MET, or PENDING (only a person or a live system can tell; say how to verify it). Missing tests alone do not make a criterion unmet, unless it asks for them.
 
 Second, one line: "Verdict:" and one of these.
 - AC_NOT_MET: a criterion is unmet or partly met. Also, even with every row MET: the change has a defect that must not be merged, such as a regression, data loss or a security hole.
