@@ -10,6 +10,7 @@ import { registerStatusBar } from "./editor/status-bar";
 import { Tasks } from "./editor/tasks/tasks";
 import { Tree } from "./editor/tree/tree";
 import { reportUserSaves } from "./editor/user-saves";
+import { outcomeOf } from "./gate/outcome";
 
 let shutDown: (() => Promise<void>) | undefined;
 
@@ -38,7 +39,13 @@ export function activate(context: vscode.ExtensionContext) {
     for (const part of parts.reverse()) part.dispose();
   };
   tree.lookAround();
-  return { loaded: model.loaded, rows: () => model.rows, onDidChange: model.onDidChange, treeChildren: tree.getChildren.bind(tree) };
+  return {
+    loaded: model.loaded,
+    rows: () => model.rows,
+    onDidChange: model.onDidChange,
+    treeChildren: tree.getChildren.bind(tree),
+    outcomeOf,
+  };
 }
 
 /** VS Code waits a few seconds for this, which lets each live run end its agent and record that it was cancelled. */

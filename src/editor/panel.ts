@@ -65,7 +65,7 @@ export class Panel {
   private follow(): void {
     const row = this.model.rowAt(this.row.path);
     if (row === this.row) return;
-    // A rebase detaches the branch for a while, and a report that is being read should not vanish.
+    // The worktree has gone, or has left the branch. A report that is being read should not vanish.
     const gone = !row && !this.model.repositories.some(({ worktrees }) => worktrees.some(({ path }) => path === this.row.path));
     const next = row ?? { ...this.row, missing: gone, outdated: this.row.run && ("commit" as const) };
     const isNewRun = next.run?.id !== this.row.run?.id;

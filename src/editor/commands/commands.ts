@@ -19,7 +19,7 @@ import { implementCommand, linkBranchCommand, startIssueCommand } from "./issues
 import { openIssue, openTerminal, openWorktree } from "./open";
 import { askReason, chooseItem, confirmRevert, fixTask, openDiff, recordDecision, retryTask, revert, stop } from "./results";
 import { askRunOptions } from "./run-options";
-import { chooseRow, resultOf, subjectIn, type Choice, type Subject } from "./subject";
+import { chooseRow, NO_REPOSITORY, resultOf, subjectIn, type Choice, type Subject } from "./subject";
 
 type Command = (argument?: unknown) => unknown;
 type Filter = Pick<Choice, "among" | "none">;
@@ -51,7 +51,11 @@ export function registerCommands(model: Model, tasks: Tasks, panels: Panels, tre
     // The explorer's menu shows no category, so there the action needs a title of its own.
     readyHere: ready,
     readyWithOptions: onRow("Run with Options", PRESENT, async (row) => tasks.startOn(row, await askRunOptions(row))),
-    gateAll: () => model.loaded.then(() => tasks.start(undefined, { command: "all" })),
+    gateAll: async () => {
+      await model.loaded;
+      if (model.repositories.length === 0) throw new UserError(NO_REPOSITORY);
+      await tasks.start(undefined, { command: "all" });
+    },
     preview: onRow("Preview", PRESENT, (row) => panels.showPreview(row.path)),
     stop: onRow("Stop", RUNNING, stop),
     retry: onRun("Retry", (row, run) => tasks.startOn(row, retryTask(run))),

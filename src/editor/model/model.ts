@@ -79,7 +79,6 @@ export class Model {
   /** Hands over to the run's log, with no moment in between at which an older state shows. */
   async retireJob(job: Job): Promise<void> {
     const repository = this.repositoryOf(job.project);
-    if (job.run) repository?.adopt(job.run.worktree, job.issue);
     await repository?.refresh();
     this.jobs.delete(job);
     this.rebuild();
@@ -87,12 +86,14 @@ export class Model {
     await repository?.refreshRuns();
   }
 
+  /** Asks GitHub whether the issues of finished runs have changed, and for the titles of those with no run. */
   async checkIssueTexts(rows = this.rows, maxAgeMs = ISSUE_TEXT_MS): Promise<void> {
     const now = Date.now();
-    const due = rows.filter(
-      ({ run }) => run?.end && run.issue.url && now - (this.issueTextReadAt.get(run.id) ?? Date.parse(run.end.at)) >= maxAgeMs,
-    );
-    for (const { run } of due) if (run) this.issueTextReadAt.set(run.id, now);
+    const due = rows.filter(({ key, run, title }) => {
+      const readAt = Math.max(this.issueTextReadAt.get(key) ?? 0, run ? Date.parse(run.startedAt) : 0);
+      return (title === undefined || (run?.end && run.issue.url)) && now - readAt >= maxAgeMs;
+    });
+    for (const { key } of due) this.issueTextReadAt.set(key, now);
     await Promise.all(
       this.repositories.map(async (repository) => {
         const own = due.filter((row) => row.project === repository.project);

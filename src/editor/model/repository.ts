@@ -3,7 +3,6 @@ import { readdir } from "node:fs/promises";
 import path from "node:path";
 import { messageOf } from "../../gate/errors";
 import { isLive } from "../../gate/run";
-import { pathKey } from "../../system/paths";
 import { listWorktrees, readStatuses, type IssueWorktree, type Project, type Worktree } from "../../workflow";
 import { log } from "../log";
 import { coalesce } from "./coalesce";
@@ -24,7 +23,6 @@ export class Repository {
   /** Why the last reading failed. */
   problem?: string;
 
-  private readonly adopted = new Map<string, number>();
   private readonly gitFiles = new PathWatcher(() => void this.refresh(), warnUnwatched);
   private readonly gateFiles = new PathWatcher((name) => this.gateFileChanged(name), warnUnwatched);
   private gitChanged = true;
@@ -60,11 +58,6 @@ export class Repository {
     return this.refreshRuns();
   }
 
-  /** A task may name a worktree whose branch names no issue. Its result stays in view for as long as the window is open. */
-  adopt(worktree: string, issue: number): void {
-    this.adopted.set(pathKey(worktree), issue);
-  }
-
   dispose(): void {
     this.disposed = true;
     clearTimeout(this.timer);
@@ -81,11 +74,7 @@ export class Repository {
       // Something may have changed between the listing and a new watcher's start.
       if (this.gitFiles.watch(await gitPaths(this.project.commonDir, this.worktrees))) void this.refresh();
     }
-    const worktrees = this.worktrees.map((worktree) => ({
-      ...worktree,
-      issue: worktree.issue ?? this.adopted.get(pathKey(worktree.path)),
-    }));
-    this.statuses = await readStatuses(this.project, worktrees);
+    this.statuses = await readStatuses(this.project, this.worktrees);
   }
 
   private gateFileChanged(name: string): void {

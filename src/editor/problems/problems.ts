@@ -1,4 +1,5 @@
 // Each open gap as an entry in Problems, kept on its line while the file changes.
+import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { AssessedGap } from "../../gate/assessment";
 import { lastReview } from "../../gate/outcome";
@@ -92,7 +93,11 @@ export class Problems {
     const lines = await Promise.all(
       groups.map(async ({ uri, entries }) => (uri.scheme === "file" && entries[0] ? Lines.of(uri) : undefined)),
     );
-    groups.forEach((group, index) => this.stale.has(group) || this.draw(group, lines[index]));
+    for (const [index, group] of groups.entries()) {
+      if (!this.stale.has(group)) this.draw(group, lines[index]);
+      // Thousands of entries at once would stall the extension host.
+      await setImmediate();
+    }
   });
 
   private draw(group: Group, lines: Lines | undefined): void {

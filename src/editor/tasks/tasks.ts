@@ -3,8 +3,9 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { messageOf, NoAgentError } from "../../gate/errors";
 import type { Run } from "../../gate/run";
-import { reportMarkdown } from "../../report/markdown";
-import { previewMarkdown } from "../../report/preview";
+import { previewBlocks } from "../../report/preview";
+import { renderText, unpainted } from "../../report/render-text";
+import { reportBlocks } from "../../report/report";
 import { previewGate, type Project } from "../../workflow";
 import type { Model } from "../model/model";
 import { agentsOf, outcomeFor, titleOf, type Row } from "../model/row";
@@ -22,6 +23,8 @@ type Folder = vscode.WorkspaceFolder | undefined;
 
 const HARD_ERROR = 2;
 const CANCELLED = 130;
+/** The panel has the whole report. */
+const LISTED_IN_TERMINAL = 50;
 
 export class Tasks implements vscode.TaskProvider {
   readonly jobs: Jobs;
@@ -103,13 +106,12 @@ export class Tasks implements vscode.TaskProvider {
       if (readFields(definition).command === "all") return await gateAll(this.model, this.jobs, definition, io);
       const request = readRequest(this.model, folder, definition);
       if (request.dryRun) {
-        io.print(
-          previewMarkdown(await previewGate(request.project, request.target, request.options, { ...editorHost(), signal: io.signal })),
-        );
+        const preview = await previewGate(request.project, request.target, request.options, { ...editorHost(), signal: io.signal });
+        io.print(renderText(previewBlocks(preview), unpainted));
         return 0;
       }
       const run = await this.jobs.run(request, io, ({ worktree }) => this.panels.show(worktree, { preserveFocus: true }));
-      io.print(`\n${reportMarkdown(run)}`);
+      io.print(`\n${renderText(reportBlocks(run, outcomeFor(run), { most: LISTED_IN_TERMINAL }), unpainted)}`);
       this.announce(run);
       return outcomeFor(run).exitCode;
     } catch (error) {

@@ -14,6 +14,7 @@ export interface TreeNode extends Subject {
 }
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+const GROUP_ICONS = { Criteria: "tasklist", Gaps: "list-unordered", Passes: "pulse" };
 const OUTDATED = { commit: "The branch has moved since this result.", issue: "The issue's text has changed since this result." };
 
 /** Menus match these words in `viewItem`. */
@@ -68,8 +69,10 @@ function partsOf(row: Row, run: Run): TreeNode[] {
     command: `sequantGate.${command}`,
     arguments: [{ worktree: row.path, item } satisfies Subject],
   });
-  const group = <T>(label: string, description: string, items: T[], nodeOf: (item: T) => TreeNode) =>
-    items.length > 0 ? [node(label, { label, description, collapsibleState: Expanded }, { children: () => items.map(nodeOf) })] : [];
+  const group = <T>(label: keyof typeof GROUP_ICONS, description: string, items: T[], nodeOf: (item: T) => TreeNode) => {
+    const view = { label, description, iconPath: new vscode.ThemeIcon(GROUP_ICONS[label]), collapsibleState: Expanded };
+    return items.length > 0 ? [node(label, view, { children: () => items.map(nodeOf) })] : [];
+  };
 
   const failure = run.phases.findLast((phase) => phase.error);
   const cause = ready ? "" : (failure?.error ?? detail);

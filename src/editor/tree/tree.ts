@@ -27,6 +27,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode> {
       model.onDidChange(() => this.update()),
       this.view.onDidChangeVisibility(() => this.lookAround()),
       vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(SECTION) && this.lookAround()),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.path.endsWith("/.sequant/settings.json") && this.lookAround()),
       vscode.lm.onDidChangeChatModels(() => this.lookAround()),
     ];
   }
@@ -47,7 +48,8 @@ export class Tree implements vscode.TreeDataProvider<TreeNode> {
       inBackground(this.model.checkIssueTexts());
       const agent = await agentInUse(this.model);
       this.hasAgent = agent !== undefined;
-      this.view.description = agent && plainLine(agent);
+      // A view that is alone in its container shows no description, and its title after the container's.
+      this.view.title = agent ?? "Sequant";
       this.update();
     };
     inBackground(work());
@@ -72,6 +74,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode> {
       }),
     );
     if (!sameRows || changed.length > 0) this.changes.fire(sameRows ? changed : undefined);
+    if (!sameRows && this.view.visible) inBackground(this.model.checkIssueTexts(rows.filter(({ title }) => title === undefined)));
 
     const waiting = rows.filter(needsPerson).length;
     const badge = waiting > 0 ? { value: waiting, tooltip: `${counted(waiting, "issue")} waiting for you` } : undefined;

@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { api, command, eventually, gate, outcomeOf, rowOf, useExtension } from "../support/extension.mjs";
+import { useHostWorld } from "../support/host-world.mjs";
+import { addIssue } from "../support/issues.mjs";
+import { HANG, held } from "../support/model.mjs";
+import { gap, ISSUE, PASS, review, WHOLE } from "../support/shop.mjs";
+
+describe("the model, by watching", () => {
+  const w = useHostWorld();
+  useExtension(w);
+
+  it("sees a worktree come, get a commit, lose its folder and go", async () => {
+    const tree = addIssue(w, 1, WHOLE);
+    await eventually(() => rowOf(1)?.head === w.git(tree, "rev-parse", "HEAD"));
+    w.git(w.repo, "pack-refs", "--all");
+    w.commit(tree, { "README.md": "Shop\n" });
+    await eventually(() => rowOf(1).head === w.git(tree, "rev-parse", "HEAD"));
+    rmSync(tree, { recursive: true });
+    await eventually(() => rowOf(1).missing);
+    w.git(w.repo, "worktree", "prune");
+    await eventually(() => !rowOf(1));
+  });
+
+  it("sees a branch linked in git's configuration, and a switch of branch", async () => {
+    const tree = w.branch(WHOLE, { name: "no-number" });
+    w.git(w.repo, "config", "branch.no-number.sequantIssue", "2");
+    await eventually(() => rowOf(2)?.path === tree);
+    w.git(tree, "switch", "-q", "-c", "fix/issue-3");
+    await eventually(() => rowOf(3) && !rowOf(2));
+  });
+
+  it("follows a run from a terminal, though .sequant did not exist before, and again after it was deleted", async () => {
+    for (const issue of [4, 5]) {
+      rmSync(join(w.repo, ".sequant"), { recursive: true, force: true });
+      addIssue(w, issue, WHOLE);
+      w.script.qa = held(PASS);
+      const cli = w.run(["ready", String(issue)]);
+      await eventually(() => rowOf(issue)?.run?.phases[0]?.state === "running");
+      assert.equal(rowOf(issue).job, undefined);
+      w.script.qa.release();
+      assert.equal((await cli).code, 0);
+      await eventually(() => outcomeOf(rowOf(issue).run).ready);
+    }
+  });
+
+  it("shows a run whose owner was killed as interrupted", async () => {
+    addIssue(w, 6, WHOLE);
+    w.script.qa = () => HANG;
+    const cli = w.run(["ready", "6"]);
+    await eventually(() => w.asked("qa").length > 0 && rowOf(6)?.run && outcomeOf(rowOf(6).run).state === "running");
+    cli.child.kill("SIGKILL");
+    await eventually(() => rowOf(6).run.interrupted);
+  });
+
+  it("marks a result outdated when the issue on GitHub or the commit changes", async () => {
+    const tree = addIssue(w, 7, WHOLE);
+    w.script.qa = () => PASS;
+    assert.ok((await gate(7)).ready);
+    assert.equal(rowOf(7).outdated, undefined);
+    w.hub.issues.at(-1).body += "\nCodes expire after a week.\n";
+    await command("refresh");
+    await eventually(() => rowOf(7).outdated === "issue");
+    w.commit(tree, { "README.md": "Shop\n" });
+    await eventually(() => rowOf(7).outdated === "commit");
+  });
+
+  it("marks a result outdated when its local issue file changes", async () => {
+    w.write(w.repo, { ".sequant/issues/8.md": `# Local\n\n${ISSUE.body}` });
+    w.branch(WHOLE, { name: "8-local" });
+    w.script.qa = () => PASS;
+    assert.ok((await gate(8)).ready);
+    w.write(w.repo, { ".sequant/issues/8.md": `# Local\n\n${ISSUE.body}\nOne more thing.\n` });
+    await eventually(() => rowOf(8).outdated === "issue");
+  });
+
+  it("lists criteria, gaps and passes under a row, with icon syntax in their text made inert", async () => {
+    addIssue(w, 9, WHOLE, { title: "Use $(bug) codes" });
+    w.script.qa = () => review("AC_MET_BUT_NOT_A_PLUS", [gap("Calls $(rocket) \u001b[31mtwice", { category: "repository_gap" })]);
+    await gate(9);
+    const [root] = await api().treeChildren();
+    const groups = await api().treeChildren(root);
+    assert.deepEqual(
+      groups.map(({ view }) => view.label),
+      ["Criteria", "Gaps", "Passes"],
+    );
+    const [criteria, gaps, passes] = await Promise.all(groups.map(api().treeChildren));
+    assert.deepEqual([criteria.length, gaps.length, passes.length], [2, 1, 1]);
+    assert.equal(gaps[0].view.label.replace("\u200b", ""), "Calls $(rocket) twice");
+    assert.ok(!JSON.stringify([root.view, gaps[0].view]).includes("$("));
+    assert.match(root.view.description, /claude-code/);
+  });
+});

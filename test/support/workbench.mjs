@@ -1,0 +1,218 @@
+// The workbench as a user handles it, for Playwright. Every method waits on a condition, never on time.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { CACHE } from "./cache.mjs";
+import { openEditor, packageExtension, workbenchReady } from "./editor.mjs";
+import { removeWorktrees } from "./issues.mjs";
+import { until } from "./wait.mjs";
+import { createWorld, standIn } from "./world.mjs";
+
+const PATIENCE_MS = 45_000;
+
+/** Opens the packaged extension in a real editor. Takes the options of `openEditor`. */
+export async function openWorkbench(options) {
+  const settings = {
+    "window.dialogStyle": "custom",
+    "files.autoSave": "off",
+    "git.enabled": false,
+    "remote.autoForwardPorts": false,
+    ...options.settings,
+  };
+  const editor = await openEditor({ vsix: await packageExtension(), ...options, settings });
+  editor.page.setDefaultTimeout(PATIENCE_MS);
+  return new Workbench(editor);
+}
+
+/** One world and one editor for a whole `describe`. Each test starts on the empty Sequant view, and a failed one leaves a screenshot. */
+export function useWorkbench() {
+  let world, ui;
+  before(async () => {
+    world = await createWorld();
+    ui = await openWorkbench({ env: world.env, folder: world.repo });
+  });
+  beforeEach(async () => {
+    removeWorktrees(world);
+    world.hub.reset();
+    world.model.requests.length = 0;
+    await ui.tidy();
+    await ui.showTree();
+    await see(ui.sideBar.getByText("No worktree belongs to an issue yet"));
+  });
+  afterEach(async function () {
+    const { state, title } = this.currentTest;
+    if (state !== "failed") return;
+    await ui.screenshot(join(CACHE, "failures", `${title.replace(/\W+/g, "-").slice(0, 60)}.png`));
+    // Ends whatever it left running or open, so that the next test is judged by itself.
+    await ui.openFolder(world.repo);
+  });
+  after(async () => {
+    await ui?.close();
+    world?.close();
+  });
+  return { w: standIn(() => world), ui: standIn(() => ui) };
+}
+
+export const see = (locator) => locator.first().waitFor();
+export const gone = (locator) => locator.first().waitFor({ state: "hidden" });
+
+export async function eventually(holds, what) {
+  assert.ok(await until(holds, PATIENCE_MS), `never happened: ${what}`);
+}
+
+class Workbench {
+  constructor({ page, close }) {
+    Object.assign(this, { page, close });
+    // The browser asks before leaving a window that has a task running.
+    page.on("dialog", (dialog) => dialog.accept());
+    this.sideBar = page.locator(".part.sidebar");
+    this.statusBar = page.locator(".part.statusbar");
+    this.picker = page.locator(".quick-input-widget");
+    this.menuItems = page.locator(".monaco-menu").getByRole("menuitem");
+    this.dialog = page.locator(".monaco-dialog-box");
+    this.badge = page.locator('.activitybar .action-item:has([aria-label^="Sequant"]) .badge-content');
+    /** The report that is in view. Those of hidden tabs linger for a moment. */
+    this.report = page.locator("iframe.webview.ready").filter({ visible: true }).contentFrame().frameLocator("#active-frame");
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    await workbenchReady(this.page);
+  }
+
+  async openFolder(folder) {
+    await this.page.goto(new URL(`/?${new URLSearchParams({ folder })}`, this.page.url()).href);
+    await workbenchReady(this.page);
+  }
+
+  /** Runs a command by its whole title in the palette. */
+  async command(title) {
+    await gone(this.picker);
+    // Keys pressed in a webview reach the workbench late, and a terminal keeps some for itself.
+    await this.page.locator(".command-center-center").first().click();
+    await this.type(`>${title}`);
+    await this.choices()
+      .filter({ has: this.page.getByText(title, { exact: true }) })
+      .first()
+      .click();
+  }
+
+  choices = (text) => this.picker.locator(".quick-input-list .monaco-list-row").filter({ hasText: text });
+  pick = (text) => this.choices(text).first().click();
+  type = (text) => this.picker.locator(".quick-input-box input").fill(text);
+
+  /** Fills the input box with this title. */
+  async answer(title, text) {
+    await see(this.picker.locator(".quick-input-title", { hasText: title }));
+    await this.type(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  showTree = () => this.command("Sequant: Focus on Sequant View");
+  node = (text) => this.sideBar.getByRole("treeitem").filter({ hasText: text }).first();
+
+  /** The row of an issue, once it shows `state`. */
+  row = (issue, state = "") => this.node(`#${issue}`).filter({ hasText: state });
+
+  async expand(node) {
+    if ((await node.getAttribute("aria-expanded")) === "false") await node.locator(".monaco-tl-twistie").click();
+  }
+
+  /** Presses one of the buttons that a row shows under the pointer. */
+  async inline(node, title) {
+    const button = node.getByRole("button", { name: title });
+    // A row that is redrawn under a resting pointer may hide its buttons.
+    await eventually(async () => {
+      await node.hover();
+      return button.click({ timeout: 2000 }).then(
+        () => true,
+        () => false,
+      );
+    }, `the inline action ${title}`);
+  }
+
+  /** Gives the titles of a context menu, and leaves it open. */
+  async openMenu(target) {
+    await target.click({ button: "right" });
+    const items = this.menuItems;
+    await see(items);
+    return items.locator(".action-label").allTextContents();
+  }
+
+  async closeMenu() {
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      return (await this.menuItems.count()) === 0;
+    }, "the menu closes");
+  }
+
+  async menu(target, title) {
+    await this.openMenu(target);
+    await this.chooseInMenu(title);
+  }
+
+  async chooseInMenu(title) {
+    const item = this.page.getByRole("menuitem", { name: title });
+    await see(item);
+    // A menu ignores clicks for its first moments.
+    await eventually(async () => {
+      await item.click({ timeout: 2000 }).catch(() => {});
+      return !(await item.isVisible());
+    }, `the menu item ${title}`);
+  }
+
+  notification = (text) => this.page.locator(".notifications-toasts .notification-list-item").filter({ hasText: text });
+  tab = (text) => this.page.locator(".part.editor .tab").filter({ hasText: text });
+  button = (name) => this.report.getByRole("button", { name, exact: typeof name === "string" });
+  reportSays = (text) => see(this.report.getByText(text));
+  clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
+
+  showProblems = () => this.command("Problems: Focus on Problems View");
+  problem = (text) => this.page.locator(".markers-panel .monaco-list-row").filter({ hasText: text }).first();
+
+  /** Takes a quick fix of an entry in Problems. */
+  async quickFix(problem, title) {
+    const item = this.page.getByRole("menuitem", { name: title });
+    await eventually(async () => {
+      await problem.hover();
+      await problem
+        .locator(".markers-panel-action-quickfix:not(.disabled)")
+        .click({ timeout: 2000 })
+        .catch(() => {});
+      return item.waitFor({ timeout: 2000 }).then(
+        () => true,
+        () => false,
+      );
+    }, `the quick fix ${title}`);
+    await this.chooseInMenu(title);
+  }
+
+  /** What the terminal in view shows. Its lines wrap, so spaces and line breaks are dropped. */
+  terminalText = async () => (await this.page.locator(".xterm-rows").filter({ visible: true }).innerText()).replace(/\s/g, "");
+  terminalSays = (text) =>
+    eventually(async () => (await this.terminalText()).includes(text.replace(/\s/g, "")), `"${text}" in the terminal`);
+
+  async setTheme(name) {
+    await this.command("Preferences: Color Theme");
+    await see(this.choices(name));
+    await this.type(name);
+    await this.pick(name);
+    await gone(this.picker);
+  }
+
+  async widenSideBar(pixels) {
+    const { x, width } = await this.sideBar.boundingBox();
+    await this.page.mouse.move(x + width, 400);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width + pixels, 400);
+    await this.page.mouse.up();
+  }
+
+  /** Back to a window with nothing open. */
+  async tidy() {
+    await this.page.keyboard.press("Escape");
+    await this.command("View: Close All Editors");
+    await this.command("Notifications: Clear All Notifications");
+  }
+
+  screenshot = (path, options) => this.page.screenshot({ path, animations: "disabled", ...options });
+}

@@ -1,0 +1,154 @@
+// The packaged extension in the real UI: from an empty view to an implemented issue, and the choice of agent.
+import assert from "node:assert/strict";
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { fixedInHead, leaving, spentNothing } from "../support/expect.mjs";
+import { addIssue, scriptOneFix } from "../support/issues.mjs";
+import { HALF, ISSUE, PASS, WHOLE } from "../support/shop.mjs";
+import { eventually, gone, see, useWorkbench } from "../support/workbench.mjs";
+
+describe("starting work in the editor", () => {
+  const { w, ui } = useWorkbench();
+  const newestWorktree = () =>
+    w
+      .git(w.repo, "worktree", "list", "--porcelain")
+      .match(/(?<=^worktree ).*/gm)
+      .at(-1);
+
+  it("starts an issue from the empty view, on the base that is picked", async () => {
+    w.git(w.repo, "push", "-q", "origin", "main:release");
+    await ui.sideBar.getByRole("button", { name: "Start Issue" }).filter({ hasText: "Start Issue" }).click();
+    await ui.pick(ISSUE.title);
+    await ui.pick("release");
+    await see(ui.notification("#712 has a worktree"));
+    await see(ui.row(712, "Not run"));
+    const branch = w.git(newestWorktree(), "branch", "--show-current");
+    assert.match(branch, /^feature\/712-/);
+    assert.match(w.git(w.repo, "config", `branch.${branch}.sequantBase`), /release$/);
+    spentNothing(w);
+  });
+
+  it("goes from no worktree through exec, qa, loop and qa to ready", async () => {
+    w.hub.addIssue({ ...ISSUE, number: 71 });
+    scriptOneFix(w);
+    w.script.exec = () => void w.write((w.tree = newestWorktree()), HALF);
+    await ui.command("Sequant: Implement Issue");
+    await see(ui.choices("#712"));
+    await ui.type("71");
+    await eventually(async () => /^#71 /.test(await ui.choices().first().innerText()), "the typed number comes first");
+    await ui.page.keyboard.press("Enter");
+    await ui.pick("default");
+    await ui.reportSays("Ready to merge");
+    await see(ui.row(71, "Ready"));
+    const timeline = ui.report.getByRole("region", { name: "Timeline" });
+    const phases = (await timeline.locator("button[aria-expanded]").allInnerTexts()).map((text) => /\b(exec|qa|loop)\b/.exec(text)?.[1]);
+    assert.deepEqual(phases, ["exec", "qa", "loop", "qa"]);
+    assert.ok(fixedInHead(w));
+  });
+
+  it("shows each guard's failure with its cause and tails, lists them, and retries", async () => {
+    addIssue(w, 2);
+    w.script.exec = () => "I had a look and it seems fine.";
+    await ui.menu(ui.row(2), "Implement Issue");
+    await ui.expand(ui.row(2, "Exec failed"));
+    await see(ui.node("exec produced no changes"));
+    await ui.reportSays("exec produced no changes");
+    await ui.reportSays("I had a look and it seems fine.");
+
+    w.script.exec = leaving(w, WHOLE);
+    w.script.qa = () => "Looks good to me.";
+    await ui.inline(ui.node("exec produced no changes"), "Retry");
+    await see(ui.row(2, "No verdict"));
+    await see(ui.node("QA completed without a parseable verdict"));
+    w.script.qa = () => PASS;
+    await ui.button("Retry").click();
+    await see(ui.row(2, "Ready"));
+
+    await ui.command("Sequant: Show Failed Phases");
+    await see(ui.choices("QA completed without a parseable verdict"));
+    await ui.pick("exec produced no changes");
+    await ui.reportSays("You are viewing an earlier run");
+    await ui.reportSays("I had a look and it seems fine.");
+  });
+
+  it("links a branch to an issue, and gates its folder from the explorer", async () => {
+    w.hub.addIssue({ ...ISSUE, number: 3, title: "Linked by hand" });
+    const tree = join(w.repo, "inner-worktree");
+    w.git(w.repo, "worktree", "add", "-q", "--no-track", "-b", "no-number", tree, "origin/main");
+    w.commit(tree, WHOLE);
+    await ui.sideBar.getByRole("button", { name: "Link Branch to Issue" }).click();
+    await ui.pick("no-number");
+    await ui.pick("Linked by hand");
+    await see(ui.row(3, "Not run"));
+
+    w.script.qa = () => PASS;
+    await ui.command("File: Focus on Files Explorer");
+    assert.ok(!(await ui.openMenu(ui.node(/^src$/))).includes("Sequant: Ready Gate"));
+    await ui.closeMenu();
+    await ui.menu(ui.node("inner-worktree"), "Sequant: Ready Gate");
+    await ui.reportSays("Ready to merge");
+  });
+
+  it("with no agent, says so, offers builtin in one click, and shows what Choose Agent found", async () => {
+    const [claude, away] = [join(w.bin, "claude"), join(w.root, "claude")];
+    renameSync(claude, away);
+    try {
+      await ui.command("Sequant: Refresh");
+      await see(ui.sideBar.getByText("No agent was found"));
+      addIssue(w, 4, WHOLE);
+      await ui.inline(ui.row(4), "Ready Gate");
+      await ui.notification("builtin").getByRole("button", { name: "Use builtin" }).click();
+      await see(ui.row(4, "Needs you").filter({ hasText: "builtin" }));
+      await ui.reportSays(/no model reviewed/i);
+      spentNothing(w);
+
+      await ui.command("Sequant: Choose Agent");
+      await see(ui.choices("claude-code").filter({ hasText: "not found" }));
+      await ui.pick(/^\s*builtin/);
+      await gone(ui.sideBar.getByText("No agent was found"));
+      await see(ui.sideBar.locator(".title-label", { hasText: "builtin" }));
+    } finally {
+      renameSync(away, claude);
+    }
+    await ui.command("Sequant: Choose Agent");
+    await ui.pick("now claude-code");
+    await see(ui.sideBar.locator(".title-label", { hasText: "claude-code" }));
+  });
+
+  it("completes keys in .sequant/settings.json, and has a walkthrough and a log", async () => {
+    w.settings('// Comments are fine.\n{ "ready": { "" } }');
+    await ui.command("Go to File...");
+    await ui.type(`${join(w.repo, ".sequant/settings.json")}:2:15`);
+    await ui.pick("settings.json");
+    await see(ui.statusBar.getByText("Ln 2, Col 15"));
+    const suggestion = ui.page.locator(".suggest-widget").getByText("allowCommands");
+    await eventually(async () => {
+      await ui.page.keyboard.press("Control+Space");
+      return suggestion.waitFor({ timeout: 3000 }).then(
+        () => true,
+        () => ui.page.keyboard.press("Escape"),
+      );
+    }, "a suggestion from the schema");
+    await ui.page.keyboard.press("Escape");
+    w.settings({});
+
+    await ui.command("Welcome: Open Walkthrough...");
+    await ui.pick("Get Started with the Ready Gate");
+    await see(ui.page.getByText("Give an issue a worktree"));
+    await ui.command("Sequant: Show Log");
+    await see(ui.page.locator('.part.panel .monaco-editor[data-uri*="Sequant"]'));
+  });
+
+  it("says what to do in a folder that is no repository, and notices when it becomes one", async () => {
+    const folder = join(w.root, "plain");
+    w.write(folder, { "notes.txt": "" });
+    await ui.openFolder(folder);
+    await ui.showTree();
+    await see(ui.sideBar.getByRole("button", { name: "Open Folder" }));
+    await ui.command("Sequant: Ready Gate");
+    await see(ui.notification("No git repository is open"));
+    w.git(folder, "init", "-q");
+    await see(ui.sideBar.getByText("No worktree belongs to an issue yet"));
+    await ui.openFolder(w.repo);
+  });
+});
