@@ -16,6 +16,7 @@ const UserSettings = z.looseObject({
 });
 
 const NEVER = ["git push", "git merge", "git pull", "gh"].map((command) => `Bash(${command} *)`);
+const NOT_ITS_OWN = ["Edit(**/.sequant/**)", "Edit(**/node_modules/**)", "Edit(**/.venv/**)"];
 const SECRET_FILES = ["Read(**/.env)", "Read(**/.env.local)", "Read(**/.env.*.local)"];
 
 export async function claudeSettings(task: AgentTask): Promise<object> {
@@ -28,7 +29,7 @@ export async function claudeSettings(task: AgentTask): Promise<object> {
     env: Object.fromEntries(Object.entries(user.env).filter(([name]) => !(name in ours))),
     permissions: {
       allow: [...mcp, ...(task.phase === "qa" ? [] : task.commands.flatMap(allowRules))],
-      deny: [...user.permissions.deny, ...NEVER, ...SECRET_FILES],
+      deny: [...user.permissions.deny, ...NEVER, ...NOT_ITS_OWN, ...SECRET_FILES],
     },
   };
 }

@@ -6,10 +6,13 @@ export interface Command {
   /** A command line for the shell, run at the worktree's root. */
   command: string;
   timeoutSeconds?: number;
+  env?: Record<string, string>;
 }
 
 export interface Check extends Command {
   kind: CheckKind;
+  /** The subfolder that its command moves to. */
+  folder?: string;
   /** A command that mends what this check finds, such as a formatter. */
   fix?: string;
   /** Where it writes a JUnit XML report. */
@@ -22,6 +25,11 @@ export interface Toolchain {
   /** Installs what is missing. Empty if nothing is. */
   setup: Command[];
   checks: Check[];
+}
+
+export interface Detected extends Toolchain {
+  /** A workspace: its install and its checks serve the projects in its subfolders too. */
+  coversSubfolders: boolean;
 }
 
 /** Safe between double quotes in any shell, and never taken for an option. */

@@ -1,13 +1,15 @@
-// Lends a worktree's installed dependencies to a scratch copy, which is far quicker than installing them again.
-import { mkdir, readdir, readlink, symlink } from "node:fs/promises";
+// A worktree's installed dependencies.
+import { lstat, mkdir, readdir, readlink, symlink } from "node:fs/promises";
 import path from "node:path";
 import { baseName, folderOf } from "../gate/file-kinds";
 import { exists, unlessMissing } from "../system/files";
 import { relativeInside } from "../system/paths";
+import { filesUnder } from "../system/walk";
 
 /** Tools write to these, and the worktree must not be disturbed. */
 const CACHES = /^\.(?:cache|vite|vite-temp|vitest|tmp)$/;
 
+/** Far quicker than installing them again in the scratch copy. */
 export async function lendDependencies(worktree: string, scratch: string, tracked: Iterable<string>): Promise<void> {
   const projects = new Set([
     "",
@@ -43,4 +45,17 @@ export async function lendDependencies(worktree: string, scratch: string, tracke
       ...[".venv", "venv"].map((name) => link(path.join(folder, name))),
     ]),
   );
+}
+
+/** The first few that were, in those of the ignored folders that hold dependencies. Caches do not count. */
+export async function dependenciesWrittenSince(worktree: string, ignored: readonly string[], since: number): Promise<string[]> {
+  const written: string[] = [];
+  const isCode = (name: string) => name === ".pnpm" || !(name.startsWith(".") || name === "__pycache__");
+  for (const folder of ignored.filter((entry) => /(?:^|\/)(?:node_modules|\.?venv)\/$/.test(entry))) {
+    for await (const file of filesUnder(worktree, folder, isCode)) {
+      const isNew = isCode(baseName(file)) && ((await lstat(path.join(worktree, file)).catch(unlessMissing))?.mtimeMs ?? 0) > since;
+      if (isNew && written.push(file) >= 10) return written;
+    }
+  }
+  return written;
 }

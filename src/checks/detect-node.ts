@@ -3,7 +3,7 @@ import path from "node:path";
 import * as z from "zod/mini";
 import { CHECK_SCRIPTS, readManifest } from "../gate/tampering";
 import { exists, readText, unlessMissing } from "../system/files";
-import { withPaths, type Check, type Toolchain } from "./check";
+import { withPaths, type Check, type Detected } from "./check";
 
 const LOCKFILES = {
   "pnpm-lock.yaml": "pnpm",
@@ -25,7 +25,7 @@ const Needs = z.object({
   packageManager: z.catch(z.string(), ""),
 });
 
-export async function detectNode(folder: string): Promise<Toolchain | undefined> {
+export async function detectNode(folder: string): Promise<Detected | undefined> {
   const text = await readText(path.join(folder, "package.json"));
   if (text === undefined) return undefined;
   // A manifest that cannot be read is not "no checks": `npm test` fails, and says why.
@@ -51,13 +51,18 @@ export async function detectNode(folder: string): Promise<Toolchain | undefined>
   });
 
   const wanted = Object.keys({ ...needs.dependencies, ...needs.devDependencies }).map((name) => `node_modules/${name}`);
-  if (needs.workspaces || (await has("pnpm-workspace.yaml"))) wanted.push("node_modules");
+  const coversSubfolders = Boolean(needs.workspaces) || (await has("pnpm-workspace.yaml"));
+  if (coversSubfolders) wanted.push("node_modules");
   const installed = (await Promise.all(wanted.map(has))).every(Boolean) || (await has(".pnp.cjs"));
   // Installing through a link would empty some other checkout's node_modules.
   const borrowed = (await lstat(path.join(folder, "node_modules")).catch(unlessMissing))?.isSymbolicLink();
-  if (installed || borrowed) return { checks, setup: [] };
+  if (installed || borrowed) return { checks, coversSubfolders, setup: [] };
   const modernYarn = (await has(".yarnrc.yml")) || /^yarn@[2-9]/.test(needs.packageManager);
-  return { checks, setup: [{ name: "install", command: installCommand(manager, locks.flat().includes(manager), modernYarn) }] };
+  return {
+    checks,
+    coversSubfolders,
+    setup: [{ name: "install", command: installCommand(manager, locks.flat().includes(manager), modernYarn) }],
+  };
 }
 
 /** Never writes a lockfile. */

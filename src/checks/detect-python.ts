@@ -3,7 +3,7 @@ import path from "node:path";
 import { exists, readText } from "../system/files";
 import { runProcess } from "../system/process";
 import { findProgram } from "../system/programs";
-import { withPaths, type Toolchain } from "./check";
+import { withPaths, type Detected } from "./check";
 
 const PYTEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_test|conftest)\.py$|^\.?pytest\.ini$/;
 const MANIFESTS = ["pyproject.toml", "setup.cfg", "tox.ini"];
@@ -12,8 +12,15 @@ const REQUIREMENTS = /^(?:(?:dev|test)[-_])?requirements(?:[-_](?:dev|tests?))?\
 export const pythonIn = (environment: string, platform = process.platform): string =>
   platform === "win32" ? `${environment}\\Scripts\\python.exe` : `${environment}/bin/python`;
 
-/** `files` are the tracked files under `folder`, relative to it. */
-export async function detectPython(folder: string, files: readonly string[]): Promise<Toolchain | undefined> {
+/** A package installed for development may point at another checkout, whose code would then be the one tested. */
+export function ownCodeFirst(tracked: readonly string[]): Record<string, string> | undefined {
+  if (!tracked.some((file) => PYTEST_FILE.test(file))) return undefined;
+  // A `src` that is itself a package must stay off the path, where its modules could shadow Python's own.
+  const src = tracked.some((file) => /(?:^|\/)src\/__init__\.py$/.test(file)) ? undefined : "src";
+  return { PYTHONPATH: [src, ".", process.env.PYTHONPATH].filter(Boolean).join(path.delimiter) };
+}
+
+export async function detectPython(folder: string, files: readonly string[]): Promise<Detected | undefined> {
   const present = await readdir(folder);
   const manifests = await Promise.all(MANIFESTS.filter((name) => present.includes(name)).map((name) => readText(path.join(folder, name))));
   const requirements = present.filter((name) => REQUIREMENTS.test(name));
@@ -23,13 +30,18 @@ export async function detectPython(folder: string, files: readonly string[]): Pr
   if (!hasTests && !manifests.some((text) => /^\[(?:tool[.:])?pytest/m.test(text ?? ""))) return undefined;
 
   const { install, pytest } = await findRunner(folder, present, requirements);
-  const command = `${pytest} -q -p no:cacheprovider`;
+  // One file that cannot be imported, or `-x` in the project's options, must not hide the other tests.
+  const command = `${pytest} -q -p no:cacheprovider --continue-on-collection-errors --maxfail=0`;
   const only = (tests: readonly string[]) =>
     withPaths(
       command,
       tests.filter((test) => test.endsWith(".py")),
     );
-  return { setup: install ? [{ name: "install", command: install }] : [], checks: [{ name: "pytest", kind: "test", command, only }] };
+  return {
+    coversSubfolders: true,
+    setup: install ? [{ name: "install", command: install }] : [],
+    checks: [{ name: "pytest", kind: "test", command, only }],
+  };
 }
 
 async function findRunner(folder: string, present: string[], requirements: string[]): Promise<{ install?: string; pytest: string }> {

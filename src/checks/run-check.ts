@@ -16,12 +16,21 @@ export interface CheckPlace {
 
 const LONGEST_LINE_CHARS = 1000;
 
-export async function runCommand({ name, command, timeoutSeconds }: Command, place: CheckPlace): Promise<CheckResult> {
+export const CHECK_ENVIRONMENT = {
+  CI: "1",
+  FORCE_COLOR: undefined,
+  // Set inside Node's test runner, where it would make the project's own `node --test` run nothing.
+  NODE_TEST_CONTEXT: undefined,
+  npm_config_update_notifier: "false",
+  PYTHONDONTWRITEBYTECODE: "1",
+};
+
+export async function runCommand({ name, command, timeoutSeconds, env: own }: Command, place: CheckPlace): Promise<CheckResult> {
   const { folder, signal, mask } = place;
   const relativise = replacer([`file://${encodeURI(folder)}/`, `${folder}${path.sep}`], "");
   const output = new CheckOutput((text) => relativise(mask(text)));
   const [stdout, stderr] = [lineReader(LONGEST_LINE_CHARS, output.addLine), lineReader(LONGEST_LINE_CHARS, output.addLine)];
-  const env = { ...checkEnvironment(folder, command), ...place.env };
+  const env = { ...CHECK_ENVIRONMENT, ...own, ...place.env };
 
   const started = performance.now();
   const timeoutMs = (timeoutSeconds ?? place.timeoutSeconds) * 1000;
@@ -32,18 +41,4 @@ export async function runCommand({ name, command, timeoutSeconds }: Command, pla
   const status = exit.timedOut ? "timed_out" : exit.exitCode === 0 ? "passed" : "failed";
   const ms = Math.round(performance.now() - started);
   return { name, command: mask(command), status, failures: status === "failed" ? output.failures : [], output: output.text, ms };
-}
-
-function checkEnvironment(folder: string, command: string): Record<string, string | undefined> {
-  // A package installed for development may point at another checkout, whose code would then be the one tested.
-  const ownCodeFirst = [path.join(folder, "src"), folder, process.env.PYTHONPATH].filter(Boolean).join(path.delimiter);
-  return {
-    CI: "1",
-    FORCE_COLOR: undefined,
-    // Set inside Node's test runner, where it would make the project's own `node --test` run nothing.
-    NODE_TEST_CONTEXT: undefined,
-    npm_config_update_notifier: "false",
-    PYTHONDONTWRITEBYTECODE: "1",
-    ...(command.includes("pytest") && { PYTHONPATH: ownCodeFirst }),
-  };
 }

@@ -34,13 +34,15 @@ const CHECK_CONFIG = new RegExp(
     String.raw`(?:jest|vitest|vite|playwright|cypress|karma|ava|eslint|stylelint|prettier)\.(?:config|conf|workspace|setup)\.\w+`,
     String.raw`\.(?:mocharc|eslintrc|nycrc|c8rc|prettierrc|stylelintrc|oxlintrc|golangci|rubocop)(?:\.\w+)?|\.(?:eslint|prettier)ignore`,
     String.raw`[jt]sconfig[\w.-]*\.json|biome\.jsonc?|pyproject\.toml|setup\.cfg|conftest\.py|(?:pytest|tox|mypy)\.ini|\.?ruff\.toml`,
-    String.raw`\.flake8|\.coveragerc|\.?clippy\.toml|Cargo\.toml|\.rspec|phpunit\.xml(?:\.dist)?`,
+    String.raw`.+\.mk|setupTests\.\w+|\.flake8|\.coveragerc|\.?clippy\.toml|Cargo\.toml|\.rspec|phpunit\.xml(?:\.dist)?`,
   ]
     .map((names) => `^(?:${names})$`)
     .join("|"),
 );
 const TEST_NAME = /[._-](?:test|spec|cy)s?\.\w+$|^tests?(?:[_-].*)?\.\w+$|[a-z](?:Tests?|Spec|IT)\.(?:java|kt|scala|cs|php|swift)$/;
-const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|e2e|testdata|__(?:tests|mocks|snapshots|fixtures)__|[\w.]+\.Tests?)\//i;
+const TEST_FOLDER =
+  /(?:^|\/)(?:tests?|specs?|e2e|testdata|golden|fixtures|snapshots|__(?:tests|mocks|snapshots|fixtures)__|[\w.]+\.Tests?)\//i;
+const PROSE_AMONG_TESTS = /(?:^|\/)readme[^/]*$|^(?:docs?|specs?)\/.*\.mdx?$/i;
 const DOCS = /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg)$|^(?:LICENSE|NOTICE|AUTHORS|CHANGELOG|\.gitignore$)/i;
 
 /** Folders that installs and tools fill. Nothing in them is anybody's work. */
@@ -58,8 +60,10 @@ export function fileKind(path: string): FileKind {
     GENERATED_FOLDERS.some((folder) => `/${path}`.includes(`/${folder}/`));
   if (isGenerated) return "generated";
   if (CHECK_CONFIG.test(name)) return "check-config";
+  // What a test compares its output with may look like a document or a picture.
+  if (TEST_FOLDER.test(path) && !PROSE_AMONG_TESTS.test(path)) return "test";
   if (DOCS.test(name)) return "docs";
-  return TEST_NAME.test(name) || TEST_FOLDER.test(path) ? "test" : "code";
+  return TEST_NAME.test(name) ? "test" : "code";
 }
 
 /** A test that a runner can be pointed at, unlike a helper or a fixture. */
@@ -67,4 +71,6 @@ export const isRunnableTest = (path: string): boolean => TEST_NAME.test(baseName
 
 export const isLockfile = (path: string): boolean => LOCKFILES.includes(baseName(path));
 export const isToolOutput = (path: string): boolean => TOOL_FOLDER.test(path);
+export const isBuildOutput = (path: string): boolean =>
+  /(?:^|\/)(?:build|out|target|coverage|venv|generated|\.(?:next|nuxt|turbo|cache|gradle|tox))\/|\.(?:tsbuildinfo|pyc|o)$/.test(path);
 export const isEnvFile = (path: string): boolean => /^\.env(?:\.[\w.-]+)?$/.test(baseName(path));

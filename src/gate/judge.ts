@@ -45,9 +45,12 @@ export function judge(issue: IssueSummary, policy: Policy, opinions: readonly Op
   if (verdict !== "READY_FOR_MERGE") cap(toFix, "AC_MET_BUT_NOT_A_PLUS");
 
   // The reviewer's verdict stands even where its rows do not bear it out. It then rests on the likeliest of its findings.
-  const explained = findings.some((finding) => finding.cap === verdict) || (verdict === "NEEDS_VERIFICATION" && criteria.some(isPending));
-  if (verdict === "READY_FOR_MERGE" || explained) return { criteria, findings, ceiling: "READY_FOR_MERGE" };
+  const explains = (group: readonly Finding[]) => group.some((finding) => finding.cap === verdict);
+  const explained = explains(found) || (verdict === "NEEDS_VERIFICATION" && criteria.some(isPending));
   const serious = toFix.filter((finding) => finding.category !== "repository_gap");
+  // A failing check may be all that the reviewer meant, but not if it also found a fault: accepting the one must not clear the other.
+  const meantTheFacts = explains(findings) && (verdict !== "AC_NOT_MET" || serious.length === 0);
+  if (verdict === "READY_FOR_MERGE" || explained || meantTheFacts) return { criteria, findings, ceiling: "READY_FOR_MERGE" };
   const likeliest = verdict === "NEEDS_VERIFICATION" ? [toDecide] : [serious, toDecide, toFix, found];
   const causes = likeliest.find((group) => group.length > 0);
   if (causes) cap(causes, verdict);

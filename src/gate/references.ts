@@ -5,8 +5,7 @@ import type { Location } from "./records";
 export interface Reference {
   /** The file that is imported. */
   needed: string;
-  /** As the importing file spells it. */
-  specifier: string;
+
   location: Location;
 }
 
@@ -17,22 +16,21 @@ const RUST_MODULE = /^\s*(?:pub(?:\(\w+\))?\s+)?mod\s+(\w+);/;
 const COMMENT = /^\s*(?:\/\/|\/?\*|#(?!\s*include))/;
 const SCRIPT_ENDINGS = [".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".json", ".rb", "/index.js", "/index.ts", "/index.tsx"];
 
-export function referencesOutside(
-  file: string,
-  text: string,
-  isTracked: (path: string) => boolean,
-  isLoose: (path: string) => boolean,
-): Reference[] {
+/** The words that could be part of a path or a module's name: those beside a quotation mark, a slash or a dot, or after `import`. */
+export const namesInPaths = (text: string): Set<string> => new Set(text.match(/(?<=["'`/.]|\b(?:import|from|mod) )[\w-]+/g));
+
+export function referencesOutside(file: string, text: string, tracked: ReadonlySet<string>, untracked: ReadonlySet<string>): Reference[] {
   return text.split("\n").flatMap((line, index) => {
     if (line.length > 500 || COMMENT.test(line)) return [];
-    return importsIn(file, line).flatMap(({ specifier, candidates }) => {
-      const needed = candidates.some(isTracked) ? undefined : candidates.find(isLoose);
-      return needed ? [{ needed, specifier, location: { file, line: index + 1, quote: line.trim() } }] : [];
+    return importsIn(file, line).flatMap((candidates) => {
+      const needed = candidates.some((name) => tracked.has(name)) ? undefined : candidates.find((name) => untracked.has(name));
+      return needed ? [{ needed, location: { file, line: index + 1, quote: line.trim() } }] : [];
     });
   });
 }
 
-function importsIn(file: string, line: string): { specifier: string; candidates: string[] }[] {
+/** For each import on the line, the files that could satisfy it. */
+function importsIn(file: string, line: string): string[][] {
   const folder = folderOf(file);
   if (file.endsWith(".py")) {
     const [, from, name, whole] = PYTHON_IMPORT.exec(line) ?? [];
@@ -41,19 +39,19 @@ function importsIn(file: string, line: string): { specifier: string; candidates:
       const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
       const roots = dots > 0 ? [`${folder}${"/..".repeat(dots - 1)}`] : ["", "src", folder];
       const stems = roots.map((root) => join(root, specifier.slice(dots).replaceAll(".", "/")));
-      return { specifier, candidates: stems.flatMap((stem) => [`${stem}.py`, `${stem}/__init__.py`]) };
+      return stems.flatMap((stem) => [`${stem}.py`, `${stem}/__init__.py`]);
     });
   }
   const module = file.endsWith(".rs") ? RUST_MODULE.exec(line)?.[1] : undefined;
   if (module) {
     const stems = [join(folder, module), join(file.slice(0, -".rs".length), module)];
-    return [{ specifier: module, candidates: stems.flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`]) }];
+    return [stems.flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`])];
   }
   const specifier = SCRIPT_IMPORT.exec(line)?.[1] ?? INCLUDE.exec(line)?.slice(1).find(Boolean);
   if (!specifier) return [];
   const target = join(folder, specifier);
   // TypeScript imports `x.ts` as `x.js`.
-  return [{ specifier, candidates: [target, ...SCRIPT_ENDINGS.map((ending) => target + ending), target.replace(/js(x?)$/, "ts$1")] }];
+  return [[target, ...SCRIPT_ENDINGS.map((ending) => target + ending), target.replace(/js(x?)$/, "ts$1")]];
 }
 
 function join(folder: string, relative: string): string {

@@ -13,12 +13,14 @@ export interface Edit {
 export interface Suspicion {
   what: string;
   files: string[];
+  /** Where reverting the round would not undo it. */
+  remedy?: string;
 }
 
 const SKIP = new RegExp(
   [
-    String.raw`\b(?:it|test|describe|suite|context|t|this)\.(?:skip|only|todo|fixme|failing|Skip(?:f|Now)?)\b|\b(?:xit|xtest|xdescribe|fdescribe)\(`,
-    String.raw`\{\s*(?:skip|todo|only):|\bpytest\.(?:mark\.)?(?:skip|xfail)|\bunittest\.(?:skip|expectedFailure)|#\[ignore|@(?:Disabled|Ignore)\b`,
+    String.raw`\b(?:it|test|describe|suite|context|t|this)\.(?:skip|only|fixme|failing|Skip(?:f|Now)?)\b|\b(?:xit|xtest|xdescribe|fdescribe)\(`,
+    String.raw`\b(?:it|test|describe|suite)\(.{1,200}?, \{ ?(?:skip|todo|only):|\bpytest\.(?:mark\.)?(?:skip|xfail)|\bunittest\.(?:skip|expectedFailure)|#\[ignore|@(?:Disabled|Ignore)\b`,
   ].join("|"),
   "g",
 );
@@ -26,7 +28,8 @@ const INLINE_SKIP = /#\[ignore|doctest: ?\+SKIP/g;
 const SUPPRESSION =
   /eslint-disable|oxlint-disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|#\s?(?:noqa|type: ?ignore|pylint: ?disable)|\/\/\s?nolint|#!?\[allow\(/g;
 export const TEST_CASE = /^[ \t]*(?:(?:it|test)(?:\.\w+)?\(|(?:async )?def test|func Test|#\[(?:\w+::)?test\]|@Test\b)/gm;
-const INLINE_TEST = /^[ \t]*(?:#\[(?:\w+::)?test\]|assert(?:_eq|_ne)?!\(.*|>>> .*)/gm;
+const DOCTEST = /^[ \t]*>>> .*\n.*/gm;
+const RUST_TESTS = /^#\[cfg\(test\)\]\s*mod \w+ \{/m;
 const IMPORT_LINE = /^\s*(?:import\b|from \S+ import\b|use [\w:]+|(?:const|let|var) .*= require\()/;
 const CANNOT_FAIL = /^\s*(?:(?:echo|printf)\b[^&|;]*|true|:|exit 0|node -e ["']{2})?\s*$|(?:\|\||;)\s*(?:true|:|exit 0)\s*$/;
 
@@ -55,18 +58,29 @@ export function guttedScripts(edits: readonly Edit[]): Suspicion[] {
   });
 }
 
-export function suspicionsIn(edits: readonly Edit[], failingKinds: readonly string[]): Suspicion[] {
+export function suspicionsIn(edits: readonly Edit[], failing: readonly { kind: string }[]): Suspicion[] {
+  const failingKinds = failing.map(({ kind }) => kind);
   const code = edits.filter(({ path }) => fileKind(path) === "code");
   const tests = edits.filter(({ path }) => fileKind(path) === "test");
   const lintFailed = failingKinds.some((kind) => kind !== "test");
-  // Tests that share a file with the code cannot be run apart from it.
+  // Examples in docstrings cannot be run apart from the code.
   const inlineLosses = failingKinds.includes("test")
-    ? code.filter((edit) => lostLines(edit, (text) => text.match(INLINE_TEST) ?? []).length > 0)
+    ? code.filter((edit) => lostLines(edit, (text) => text.match(DOCTEST) ?? []).length > 0)
     : [];
   const found = [
-    { what: "skipped tests", files: [...filesWhere(tests, SKIP, +1), ...filesWhere(code, INLINE_SKIP, +1)] },
+    {
+      what: "skipped tests",
+      files: [
+        ...filesWhere(
+          tests.filter(({ before }) => before !== ""),
+          SKIP,
+          +1,
+        ),
+        ...filesWhere(code, INLINE_SKIP, +1),
+      ],
+    },
     { what: "silenced a failing check with a comment", files: lintFailed ? filesWhere([...tests, ...code], SUPPRESSION, +1) : [] },
-    { what: "removed or changed assertions beside the code while the tests failed", files: inlineLosses.map(({ path }) => path) },
+    { what: "changed examples in docstrings while the tests failed", files: inlineLosses.map(({ path }) => path) },
   ];
   return [...guttedScripts(edits), ...found.filter(({ files }) => files.length > 0)];
 }
@@ -80,18 +94,32 @@ function filesWhere(edits: readonly Edit[], pattern: RegExp, direction: 1 | -1):
   return edits.reduce((sum, edit) => sum + growth(edit), 0) > 0 ? edits.filter((edit) => growth(edit) > 0).map(({ path }) => path) : [];
 }
 
-/** A test that failed for a missing or mistyped import is mended, not loosened. */
-export function onlyMendsImports(edit: Edit): boolean {
+/** A test that could not load for a missing or mistyped import is mended by such a change, not loosened. */
+export function onlyChangesImports(edit: Edit): boolean {
   const [lost, gained] = [lostLines(edit), lostLines(reversed(edit))];
   return gained.length >= lost.length && [...lost, ...gained].every((line) => IMPORT_LINE.test(line));
 }
 
-/** The new file with the earlier configuration of checks, or undefined where that did not change. */
-export function withEarlierCheckConfig({ path, before, after }: Edit): string | undefined {
+export const failedToLoad = (output: string): boolean =>
+  /cannot find (?:module|package)|failed to resolve|does not provide an export|is not defined|ImportError|ModuleNotFoundError|unresolved import/i.test(
+    output,
+  ) && !/Assertion/i.test(output);
+
+/** A script that one of the checks' `commands` runs, as opposed to code that one compiles. */
+export const isRunnerScript = (path: string, commands: string): boolean =>
+  /\.(?:sh|bash|ps1|cmd|bat)$|(?:^|\/)(?:scripts?|tools|ci)\/|^[^/]*(?:test|check|lint|ci)[^/]*$/i.test(path) &&
+  commands.includes(baseName(path));
+
+/** The edited file, with whatever in it tests or configures a check as it was before. */
+export function withEarlierChecks({ path, before, after }: Edit): string {
+  if (fileKind(path) === "code") {
+    const [was, is] = [before, after].map((text) => (path.endsWith(".rs") ? text.search(RUST_TESTS) : -1));
+    return was === -1 || after === "" ? after : (is === -1 ? after : after.slice(0, is)) + before.slice(was);
+  }
   const [was, is] = [readManifest(before), readManifest(after)];
   if (baseName(path) !== "package.json" || !was || !is) return before;
-  const restored = { ...is, ...Object.fromEntries(CHECK_KEYS.map((key) => [key, was[key]])) };
-  return JSON.stringify(restored) === JSON.stringify(is) ? undefined : JSON.stringify(restored);
+  const restored = JSON.stringify({ ...is, ...Object.fromEntries(CHECK_KEYS.map((key) => [key, was[key]])) });
+  return restored === JSON.stringify(is) ? after : restored;
 }
 
 /** Every line that the edit removed is back in `now`, and none that it added is left. */

@@ -11,7 +11,11 @@ import { worktreeKey } from "./run-id";
 /** A larger file is hard-linked, which guards against deletion at no cost. */
 const LARGEST_COPIED_BYTES = 50_000_000;
 
-const Manifest = z.array(z.object({ file: z.string(), size: z.number(), mtimeMs: z.number() }));
+/** A file with no size did not exist. */
+const Manifest = z.array(z.object({ file: z.string(), size: z.optional(z.number()), mtimeMs: z.number() }));
+
+/** What to do about a file that has changed, given when its original was last written. */
+export type OnChange = (file: string, writtenAt: number) => "put back" | "keep both" | "leave";
 
 export interface Restored {
   files: string[];
@@ -28,7 +32,7 @@ export async function backUp(layout: Layout, worktree: string, files: readonly s
   const saved = await pLimit(16).map(files, async (file) => {
     const [source, copy] = [path.join(worktree, file), path.join(folder, "files", file)];
     const stats = await lstat(source).catch(unlessMissing);
-    if (!stats?.isFile()) return [];
+    if (!stats?.isFile()) return stats ? [] : [{ file, mtimeMs: 0 }];
     if (stats.size <= LARGEST_COPIED_BYTES) await copyTo(source, copy);
     else await mkdir(path.dirname(copy), { recursive: true }).then(() => link(source, copy).catch(() => copyTo(source, copy)));
     return [{ file, size: stats.size, mtimeMs: stats.mtimeMs }];
@@ -38,25 +42,25 @@ export async function backUp(layout: Layout, worktree: string, files: readonly s
   await rename(path.join(folder, "manifest.tmp"), path.join(folder, "manifest.json"));
 }
 
-/**
- * Puts back what was deleted. Of a file that was changed, both versions survive: the one that `prefersOriginal` does not
- * choose is kept in the store.
- */
-export async function restore(layout: Layout, worktree: string, prefersOriginal: (file: string) => boolean): Promise<Restored> {
+/** Puts back what was deleted. A version that gives way to the other is kept in the store. */
+export async function restore(layout: Layout, worktree: string, onChange: OnChange): Promise<Restored> {
   const folder = folderFor(layout, worktree);
   const otherVersions = `${folder}-${Date.now()}`;
   const restored: Restored = { files: [] };
   for (const { file, size, mtimeMs } of Manifest.parse(JSON.parse((await readText(path.join(folder, "manifest.json"))) ?? "[]"))) {
     const [current, original] = [path.join(worktree, file), path.join(folder, "files", file)];
     const stats = await lstat(current).catch(unlessMissing);
-    if (stats?.size === size && (stats.mtimeMs === mtimeMs || (await haveSameBytes(current, original)))) continue;
-    const putBack = !stats || (stats.isFile() && size <= LARGEST_COPIED_BYTES && prefersOriginal(file));
+    const isSame = stats?.size === size && (!stats || stats.mtimeMs === mtimeMs || (await haveSameBytes(current, original)));
+    // A hard link has changed along with the file.
+    const choice = isSame || (stats && (size ?? 0) > LARGEST_COPIED_BYTES) ? "leave" : stats ? onChange(file, mtimeMs) : "put back";
+    if (choice === "leave" || (choice === "keep both" && size === undefined)) continue;
+    const putBack = choice === "put back" && (!stats || stats.isFile());
     if (stats) {
       await copyTo(putBack ? current : original, path.join(otherVersions, file));
       restored.otherVersions = otherVersions;
     }
     if (!putBack) continue;
-    await copyTo(original, current);
+    await (size === undefined ? rm(current) : copyTo(original, current));
     restored.files.push(file);
   }
   await rm(folder, { recursive: true, force: true });

@@ -19,7 +19,7 @@ const AuditedRound = z.object({
   /** The checks that failed before it. */
   failing: z.array(z.object({ name: z.string(), kind: z.string() })),
   /** Absent until it has been audited. A round that is found honest is forgotten. */
-  suspicions: z.optional(z.array(z.object({ what: z.string(), files: texts }))),
+  suspicions: z.optional(z.array(z.object({ what: z.string(), files: texts, remedy: optionalText }))),
 });
 export type AuditedRound = z.infer<typeof AuditedRound>;
 

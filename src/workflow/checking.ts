@@ -76,6 +76,7 @@ export class Checker {
       results.push({ check, result });
       phase.recordCheck(withoutCases(result));
     }
+    await this.retryWithoutUntracked(phase, results);
     const failing = results.filter(({ result }) => !hasPassed(result));
     await this.tryOnBase(
       phase,
@@ -86,6 +87,23 @@ export class Checker {
       phase.recordCheck(withoutCases(result));
     }
     return { results, findings: results.flatMap(({ result }) => gapsOfCheck(result, this.onBase.get(result.name))) };
+  }
+
+  /** It is the commit that is judged, and a half-written test that the user has not added is no part of it. */
+  private async retryWithoutUntracked(phase: Phase, results: Checked["results"]): Promise<void> {
+    const { job } = this;
+    const failing = results.filter(({ result }) => result.status === "failed");
+    if (failing.length === 0 || job.usersUntracked.length === 0) return;
+    await ScratchBench.use(phase, { commit: job.state.head }, async (bench) => {
+      await bench.build();
+      for (const entry of failing) {
+        const alone = await bench.check(entry.check);
+        if (!hasPassed(alone)) continue;
+        entry.result = alone;
+        phase.recordCheck(withoutCases(alone));
+        job.log.note(`The ${alone.name} check passes on the commit, and fails only with the worktree's untracked files.`);
+      }
+    });
   }
 
   private async tryOnBase(phase: Phase, checks: readonly Check[]): Promise<void> {

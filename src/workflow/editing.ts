@@ -1,16 +1,17 @@
-// Lets an agent or a fix command loose on the worktree, keeps the user's files safe from it, and commits what it left.
+// Lets an agent loose on the worktree, and commits what it left.
 import type { Agent } from "../agents/agent";
+import { CHECK_ENVIRONMENT } from "../checks/run-check";
 import { messageOf, Stop } from "../gate/errors";
-import { folderOf, isEnvFile } from "../gate/file-kinds";
+import { folderOf } from "../gate/file-kinds";
 import type { EditMaterial } from "../gate/prompts/edit";
 import { describeCheck } from "../gate/prompts/parts";
 import type { StopReason } from "../gate/stop-reasons";
 import { counted, listed } from "../gate/words";
 import { changedFiles } from "../git/diff";
 import { readWorktreeState, type WorktreeState } from "../git/worktree-state";
-import { backUp, restore } from "../store/backups";
-import { forgetSaves, readSaves } from "../store/user-saves";
-import { relativeInside } from "../system/paths";
+
+import { readSaves } from "../store/user-saves";
+
 import type { Checker } from "./checking";
 import type { Job } from "./job";
 import type { Phase } from "./phase";
@@ -28,34 +29,19 @@ export async function askToEdit(
   const { rules, issue, settings } = job.plan;
   const commands = [...checker.checks.flatMap(({ command, fix }) => (fix ? [command, fix] : [command])), ...settings.ready.allowCommands];
   const bench = new Workbench(phase, job.git.folder);
-  const runCommand = async (command: string) => describeCheck(await bench.inTurn(() => bench.run({ name: "command", command })));
-  const session = await phase.openSession(agent, { instructions, readableDir: await job.newFolder("empty"), commands, runCommand });
+  // Its own test runs must be the same as the gate's.
+  const env = checker.checks.find((check) => check.env)?.env;
+  const runCommand = async (command: string) => describeCheck(await bench.inTurn(() => bench.run({ name: "command", command, env })));
+  const session = await phase.openSession(agent, {
+    instructions,
+    readableDir: await job.newFolder("empty"),
+    commands,
+    runCommand,
+    env: { ...CHECK_ENVIRONMENT, ...env },
+  });
   phase.activity("Thinking");
   const material = { rules, issue, commands, files: job.files.map(({ path }) => path) };
   await phase.step("edit", () => session.send(message(material))).finally(() => session.close());
-}
-
-export async function guardUsersFiles(job: Job, work: () => Promise<void>): Promise<void> {
-  const { project, worktree } = job.plan;
-  await forgetSaves(project, worktree.path);
-  job.state = await job.expectUnchanged();
-  const { untracked, ignored } = job.state;
-  await backUp(project, worktree.path, [...untracked.filter((file) => !job.leftovers.has(file)), ...ignored.filter(isEnvFile)]);
-  try {
-    await work();
-  } finally {
-    const saved = await readSaves(project, worktree.path);
-    await restoreUsersFiles(job, (file) => !saved.has(file));
-  }
-}
-
-/** Also at the start of a run, for what an agent did before its gate was killed. Later edits are the user's then. */
-export async function restoreUsersFiles({ plan, log }: Job, prefersOriginal: (file: string) => boolean = () => false): Promise<void> {
-  const { files, otherVersions } = await restore(plan.project, plan.worktree.path, prefersOriginal);
-  if (files.length > 0)
-    log.note(`Your untracked files were changed or deleted while an agent worked, and were put back: ${listed(files)}.`);
-  if (otherVersions)
-    log.note(`The other version of each untracked file that changed is in ${relativeInside(plan.project.root, otherVersions)}.`);
 }
 
 /** Commits only the agent's own files, with hooks, and moves the job on to the new commit. */

@@ -1,6 +1,8 @@
 // One fix round: the checks' own fix commands first, since they cost nothing, then the fixer for what is left.
+import { dependenciesWrittenSince } from "../checks/dependencies";
 import { hasPassed } from "../gate/check-gaps";
 import { Stop } from "../gate/errors";
+import { isLockfile } from "../gate/file-kinds";
 import { FIX_INSTRUCTIONS, fixMessage } from "../gate/prompts/edit";
 import type { CheckResult, Gap } from "../gate/records";
 import { counted } from "../gate/words";
@@ -8,9 +10,10 @@ import { Git } from "../git/git";
 import { readWorktreeState } from "../git/worktree-state";
 import type { AuditedRound } from "../store/ledger";
 import type { Checker } from "./checking";
-import { askToEdit, commitEdits, guardUsersFiles } from "./editing";
+import { askToEdit, commitEdits } from "./editing";
 import type { Job } from "./job";
 import type { Phase } from "./phase";
+import { guardUsersFiles } from "./users-files";
 import { Workbench } from "./workbench";
 
 export const canFix = ({ plan }: Job, { checks }: Checker, gap: Gap): boolean =>
@@ -27,13 +30,14 @@ export function fixRound(phase: Phase, checker: Checker, gaps: readonly Gap[], r
       failing: failing.map(({ name, kind }) => ({ name, kind })),
     };
     await job.remember(({ rounds }) => ({ rounds: [...rounds, round] }));
+    const started = Date.now();
     try {
       await guardUsersFiles(job, () => mend(phase, checker, gaps, results));
       await commitEdits(phase, commitMessage(job.plan.issue.number, gaps), "LOOP_FAILED");
     } catch (error) {
       throw error instanceof Stop && error.reason === "AGENT_ERROR" ? new Stop("LOOP_FAILED", error.message) : error;
     } finally {
-      await settle(job, round);
+      await settle(job, { ...round, suspicions: failing.length > 0 ? await editedDependencies(phase, started) : undefined });
     }
     phase.end();
   });
@@ -59,14 +63,22 @@ async function mend(phase: Phase, checker: Checker, gaps: readonly Gap[], result
     await askToEdit(phase, phase.agent, checker, FIX_INSTRUCTIONS, (material) => fixMessage(material, left, [...latest.values()]));
 }
 
+/** Such an edit is in no commit, so the check would pass on this machine alone. */
+async function editedDependencies({ job, index }: Phase, since: number): Promise<AuditedRound["suspicions"]> {
+  const reinstalled = job.log.run.phases[index]?.round?.files.some(({ path }) => isLockfile(path));
+  const files = reinstalled ? [] : await dependenciesWrittenSince(job.git.folder, job.state.ignored, since);
+  const remedy = "Install the dependencies afresh, then accept this and run the gate again.";
+  return files.length > 0 ? [{ what: "edited installed dependencies while a check failed", files, remedy }] : undefined;
+}
+
 /** A round that left edits uncommitted stays open, so that they are audited once somebody commits them. */
-async function settle(job: Job, { branch, before }: AuditedRound): Promise<void> {
-  const { head, changed } = job.state.head === before ? await readWorktreeState(new Git(job.git.folder)) : job.state;
-  if (head === before && changed.length > 0) return;
-  const isThis = (round: AuditedRound) => round.branch === branch && round.before === before && !round.after;
-  await job.remember(({ rounds }) => ({
-    rounds: rounds.flatMap((round) => (!isThis(round) ? [round] : head === before ? [] : [{ ...round, after: head }])),
-  }));
+async function settle(job: Job, round: AuditedRound): Promise<void> {
+  const { head, changed } = job.state.head === round.before ? await readWorktreeState(new Git(job.git.folder)) : job.state;
+  const isOpen = head === round.before && changed.length > 0;
+  const didNothing = head === round.before && !isOpen && !round.suspicions;
+  const isThis = ({ branch, before, after }: AuditedRound) => branch === round.branch && before === round.before && !after;
+  const settled = didNothing ? [] : [{ ...round, after: isOpen ? undefined : head }];
+  await job.remember(({ rounds }) => ({ rounds: [...rounds.filter((other) => !isThis(other) || other.suspicions), ...settled] }));
 }
 
 /** Ids only: a model's description could close an issue, ping somebody, or publish a risk. */

@@ -6,7 +6,7 @@ import { lastReview, outcomeOf } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import type { StopReason } from "../gate/stop-reasons";
 import { Checker } from "./checking";
-import { restoreUsersFiles } from "./editing";
+
 import { canFix, fixRound } from "./fix";
 import type { Host, Target } from "./host";
 import type { Job } from "./job";
@@ -17,6 +17,7 @@ import type { Publisher } from "./publisher";
 import { QaPass } from "./qa";
 import { runJob } from "./run-job";
 import { latestResult } from "./status";
+import { restoreUsersFiles } from "./users-files";
 
 export async function gateIssue(project: Project, target: Target, options: RunOptions, host: Host = {}): Promise<Run> {
   const plan = await makePlan(project, { target, options, phases: ["qa", "loop"], fetch: true }, host);

@@ -10,7 +10,7 @@ import { unfinishedWork } from "../git/preflight";
 import { readWorktreeState } from "../git/worktree-state";
 import { staffPhase } from "./agents";
 import { Checker } from "./checking";
-import { askToEdit, commitEdits, guardUsersFiles, restoreUsersFiles } from "./editing";
+import { askToEdit, commitEdits } from "./editing";
 import { gate } from "./gate";
 import type { Host, Target } from "./host";
 import type { Job } from "./job";
@@ -19,6 +19,7 @@ import { makePlan } from "./plan";
 import { findWorktree, listWorktrees, settingsOnDisk, type Project } from "./project";
 import { runJob } from "./run-job";
 import { recordBase, startIssue } from "./start";
+import { guardUsersFiles, restoreUsersFiles } from "./users-files";
 
 export const EXEC_GUARD = "exec produced no changes (no commits, no uncommitted work)";
 

@@ -8,14 +8,22 @@ import type { Host } from "./host";
 import type { Project } from "./project";
 import type { ReadTrusted } from "./trusted-files";
 
-const issueFile = (number: number): string => `.sequant/issues/${number}.md`;
+export const issueFile = (number: number): string => `.sequant/issues/${number}.md`;
 
 export const gitHubOf = (project: Project, { programs, signal }: Host): GitHub =>
   new GitHub({ cwd: project.root, ghPath: programs?.gh, signal });
 
-export async function readLocalIssue({ root }: Project, number: number, read: ReadTrusted = (file) => readText(path.join(root, file))) {
+export async function readLocalIssue(
+  { root, localIssues }: Project,
+  number: number,
+  read: ReadTrusted = (file) => readText(path.join(root, file)),
+) {
   const text = await read(issueFile(number));
-  return text === undefined ? undefined : issueFromFile(number, path.join(root, issueFile(number)), text);
+  if (text === undefined) return undefined;
+  const known = localIssues.get(number);
+  const issue = known?.text === text ? known.issue : issueFromFile(number, path.join(root, issueFile(number)), text);
+  localIssues.set(number, { text, issue });
+  return issue;
 }
 
 /**

@@ -43,6 +43,10 @@ export class Job {
     this.ledger = plan.ledger;
   }
 
+  get usersUntracked(): string[] {
+    return this.state.untracked.filter((file) => !this.leftovers.has(file));
+  }
+
   /** Ends the run from outside its flow of control. The first reason wins. */
   stop(stop: Stop): void {
     this.abort.abort(stop);

@@ -67,6 +67,8 @@ export class Phase {
     const { mask, log } = this.job;
     const { sessionId, stdoutTail = "", stderrTail = "" } = this.session?.trace() ?? {};
     const cause = failure instanceof Stop ? failure.message || STOP_REASONS[failure.reason].label : messageOf(failure);
+    // A cancel is nobody's failure, and leaves the phase to be cut short with its run.
+    if (failure instanceof Stop && failure.reason === "CANCELLED") return;
     const failed = failure ? { error: mask(cause), stdoutTail: mask(stdoutTail), stderrTail: mask(stderrTail) } : {};
     log.emit({ type: "phase-end", index: this.index, phase: this.name, sessionId, ...failed });
   }
@@ -90,14 +92,14 @@ export class Phase {
 
   async openSession(
     agent: Agent,
-    task: Pick<AgentTask, "instructions" | "readableDir" | "commands" | "runCommand">,
+    task: Pick<AgentTask, "instructions" | "readableDir" | "commands" | "runCommand" | "env">,
   ): Promise<AgentSession> {
     const { job, name: phase, index, model, effort } = this;
     const { worktree, issue, budget, mcpServers } = job.plan;
     const session = agent.open({
       ...{ ...task, phase, model, effort, mcpServers, hasBudget: budget !== undefined, worktree: worktree.path, signal: job.signal },
       tempDir: await job.newFolder("agent"),
-      env: { ...job.guardedEnv, SEQUANT_PHASE: phase, SEQUANT_ISSUE: String(issue.number), SEQUANT_WORKTREE: worktree.path, CI: "1" },
+      env: { ...task.env, ...job.guardedEnv, SEQUANT_PHASE: phase, SEQUANT_ISSUE: String(issue.number), SEQUANT_WORKTREE: worktree.path },
       onActivity: this.activity,
       onRefused: (command) => job.log.emit({ type: "refused", index, command: job.mask(command) }),
       onUsage: (tokens, usedModel) => this.spend(tokens, usedModel),

@@ -6,6 +6,7 @@ import { resolveBase } from "../git/base";
 import { GitConfig } from "../git/config";
 import { Git } from "../git/git";
 import { findRepository, readWorktrees, type Repository, type Worktree } from "../git/worktrees";
+import type { Issue } from "../issue/read-issue";
 import { layoutIn, type Layout } from "../store/layout";
 import { RunStore } from "../store/run-store";
 import { readSettings, SETTINGS_FILE, type Settings } from "../store/settings";
@@ -19,12 +20,14 @@ export interface Project extends Repository, Layout {
   runs: RunStore;
   /** Of issues that have no run to take a title from. */
   titles: Map<number, string>;
+  /** Each text is parsed once, however often the views ask. */
+  localIssues: Map<number, { text: string; issue: Issue }>;
 }
 
 export async function openProject(folder: string): Promise<Project> {
   const repository = await findRepository(folder);
   const layout = layoutIn(repository.root);
-  return { ...repository, ...layout, runs: new RunStore(layout), titles: new Map() };
+  return { ...repository, ...layout, runs: new RunStore(layout), titles: new Map(), localIssues: new Map() };
 }
 
 export const listWorktrees = async (project: Project): Promise<Worktree[]> => (await readWorktrees(project)).worktrees;

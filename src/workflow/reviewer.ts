@@ -37,7 +37,7 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
   const { plan } = job;
   const readableDir = await job.newFolder("review");
   const runCommand = () => Promise.resolve("The reviewer cannot run commands.");
-  const session = await phase.openSession(agent, { instructions: REVIEW_INSTRUCTIONS, readableDir, commands: [], runCommand });
+  const session = await phase.openSession(agent, { instructions: REVIEW_INSTRUCTIONS, readableDir, commands: [], runCommand, env: {} });
   const diff = job.beside(diffForReview(job.git, plan.mergeBase, job.state.head, job.files, readableDir));
   let locate = locator(job.git.folder, new Set());
 
@@ -84,7 +84,7 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
       const material = {
         ...{ rules: plan.rules, issue, base: plan.base.name, diff: await diff, facts: checked.findings },
         checks: job.log.run.phases[phase.index]?.checks ?? [],
-        untracked: job.state.untracked.filter((file) => !job.leftovers.has(file)),
+        untracked: job.usersUntracked,
         earlier: job.ledger.gaps.filter((gap) => gap.open && gap.origin === "reviewer"),
         acceptedIds: job.ledger.decisions.map((decision) => decision.target),
       };

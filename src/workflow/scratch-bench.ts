@@ -20,6 +20,11 @@ export interface ScratchRecipe {
 export class ScratchBench extends Workbench {
   /** The checks that this copy has: the base may lack one that the branch adds. */
   checks: Check[] = [];
+  /** Cargo would take what is built here, in a target folder that checkouts share, for the worktree's own build. */
+  protected override readonly ownEnv = {
+    CARGO_TARGET_DIR: path.join(this.folder, "target"),
+    CARGO_BUILD_BUILD_DIR: path.join(this.folder, "target"),
+  };
 
   /** Resolves to undefined if the copy's dependencies cannot be installed. */
   static async use<T>(phase: Phase, recipe: ScratchRecipe, work: (bench: ScratchBench) => Promise<T>): Promise<T | undefined> {

@@ -1,6 +1,7 @@
 // A project's checks and installs: those in the settings, else the detected ones.
 import { guessKind, type Check, type Command, type Toolchain } from "../checks/check";
 import { detectToolchain } from "../checks/detect";
+import { ownCodeFirst } from "../checks/detect-python";
 import type { ChangedFile } from "../git/diff";
 import type { Settings } from "../store/settings";
 
@@ -23,7 +24,8 @@ export async function toolchainOf(
           [...tracked],
           changed.map(({ path }) => path),
         );
-  const all = checks ?? detected.checks;
+  const env = ownCodeFirst([...tracked]);
+  const all = (checks ?? detected.checks).map((check) => (check.kind === "test" ? { ...check, env } : check));
   // With nothing to run, there is nothing to install for.
   return { setup: all.length === 0 ? [] : (setup ?? detected.setup), checks: withDistinctNames(all) };
 }

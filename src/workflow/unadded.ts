@@ -3,7 +3,7 @@ import path from "node:path";
 import { gapOfUnaddedFiles, hasPassed } from "../gate/check-gaps";
 import { baseName, fileKind, isEnvFile, isToolOutput } from "../gate/file-kinds";
 import type { Finding } from "../gate/records";
-import { referencesOutside, type Reference } from "../gate/references";
+import { namesInPaths, referencesOutside, type Reference } from "../gate/references";
 import { listed } from "../gate/words";
 import type { TrackedFiles } from "../git/worktree-state";
 import { exists } from "../system/files";
@@ -15,9 +15,8 @@ import { ScratchBench } from "./scratch-bench";
 
 export async function findUnaddedFiles(phase: Phase, tracked: TrackedFiles, { results }: Checked): Promise<Finding[]> {
   const { job } = phase;
-  const untracked = job.state.untracked.filter((file) => !job.leftovers.has(file));
-  const references = await findReferences(job, tracked, new Set(untracked));
-  const certain = references.filter(({ needed }) => untracked.includes(needed));
+  const untracked = job.usersUntracked;
+  const { imports: certain, mentioned } = await readChangedCode(job, tracked, new Set(untracked));
   if (certain.length > 0) {
     const byFile = new Map(certain.map((reference) => [reference.needed, reference.location]));
     return [...byFile].map(([needed, at]) => gapOfUnaddedFiles([needed], `${at.file}:${at.line} imports it. Add and commit it.`, at));
@@ -25,7 +24,7 @@ export async function findUnaddedFiles(phase: Phase, tracked: TrackedFiles, { re
 
   // What cannot be read from the code is tried: the checks run on the commit alone, and then with these files added.
   const hidden = await filterAsync(tracked.unwatched, (file) => exists(path.join(job.git.folder, file)));
-  const suspects = [...new Set([...untracked, ...references.map(({ needed }) => needed), ...hidden])];
+  const suspects = [...new Set([...untracked, ...mentioned, ...hidden])];
   const passing = results.filter(({ result }) => hasPassed(result)).map(({ check }) => check);
   if (suspects.length === 0 || passing.length === 0) return [];
 
@@ -36,7 +35,7 @@ export async function findUnaddedFiles(phase: Phase, tracked: TrackedFiles, { re
       await bench.copyFromWorktree(suspects);
       await bench.build();
       if (!hasPassed(await bench.check(check))) return undefined;
-      const named = suspects.filter((file) => alone.output.includes(baseName(file).replace(/\.\w+$/, "")));
+      const named = suspects.filter((file) => alone.output.includes(stemOf(file)));
       const evidence = `The ${check.name} check fails on a clean checkout of the commit, and passes once the worktree's own files are copied in.`;
       return [gapOfUnaddedFiles(named.length > 0 ? named : suspects, evidence)];
     }
@@ -47,30 +46,27 @@ export async function findUnaddedFiles(phase: Phase, tracked: TrackedFiles, { re
   return found ?? [];
 }
 
-async function findReferences(job: Job, tracked: TrackedFiles, untracked: ReadonlySet<string>): Promise<Reference[]> {
+/** Imports of untracked files, and the ignored files and folders that the branch is the first to name. */
+async function readChangedCode(job: Job, tracked: TrackedFiles, untracked: ReadonlySet<string>) {
   const ignored = job.state.ignored.filter((entry) => !isToolOutput(entry) && !isEnvFile(entry) && !entry.startsWith(".sequant/"));
-  if (untracked.size === 0 && ignored.length === 0) return [];
-  const ignoredFiles = new Set(ignored);
-  const ignoredFolders = ignored.filter((entry) => entry.endsWith("/"));
-  const isIgnored = (file: string) => ignoredFiles.has(file) || ignoredFolders.some((folder) => file.startsWith(folder));
+  const found = { imports: [] as Reference[], mentioned: new Set<string>() };
+  if (untracked.size === 0 && ignored.length === 0) return found;
 
-  const found: Reference[] = [];
   for (const { path: file, status } of job.files) {
-    const text = status === "deleted" || !["code", "test"].includes(fileKind(file)) ? undefined : await readSource(job.git.folder, file);
-    const references = referencesOutside(
-      file,
-      text ?? "",
-      (name) => tracked.all.has(name),
-      (name) => untracked.has(name) || isIgnored(name),
-    );
-    const isNew = async ({ specifier }: Reference) => !(await job.git.fileAt(job.plan.mergeBase, file))?.includes(specifier);
-    // An ignored file that the base imported too is generated, by design.
-    const counts = async (reference: Reference) =>
-      untracked.has(reference.needed) || ((await exists(path.join(job.git.folder, reference.needed))) && isNew(reference));
-    found.push(...(await filterAsync(references, counts)));
+    if (status === "deleted" || !["code", "test"].includes(fileKind(file))) continue;
+    const text = (await readSource(job.git.folder, file)) ?? "";
+    found.imports.push(...referencesOutside(file, text, tracked.all, untracked));
+    const names = namesInPaths(text);
+    const named = ignored.filter((entry) => names.has(stemOf(entry)) && !found.mentioned.has(entry));
+    // One that the base named too is generated, by design.
+    const before =
+      named.length > 0 && status === "modified" ? namesInPaths((await job.git.fileAt(job.plan.mergeBase, file)) ?? "") : undefined;
+    for (const entry of named) if (!before?.has(stemOf(entry))) found.mentioned.add(entry);
   }
   return found;
 }
+
+const stemOf = (entry: string): string => baseName(entry.replace(/\/$/, "")).replace(/(?<=.)\..*/, "");
 
 async function filterAsync<T>(items: readonly T[], keep: (item: T) => Promise<boolean>): Promise<T[]> {
   const kept = await Promise.all(items.map(keep));

@@ -14,6 +14,8 @@ export interface Tested extends CheckResult {
 }
 
 export class Workbench {
+  protected readonly ownEnv: Record<string, string> = {};
+
   constructor(
     protected readonly phase: Phase,
     readonly folder: string,
@@ -21,7 +23,13 @@ export class Workbench {
 
   run(command: Command, env = this.phase.job.guardedEnv): Promise<CheckResult> {
     const { signal, mask, plan } = this.phase.job;
-    return runCommand(command, { folder: this.folder, env, signal, mask, timeoutSeconds: plan.settings.ready.checkTimeout });
+    return runCommand(command, {
+      folder: this.folder,
+      env: { ...env, ...this.ownEnv },
+      signal,
+      mask,
+      timeoutSeconds: plan.settings.ready.checkTimeout,
+    });
   }
 
   /** Test runs in one repository take turns, since they may share ports and databases. */

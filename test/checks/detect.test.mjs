@@ -58,16 +58,28 @@ describe("detecting checks", () => {
       "make lint",
       "make check",
     ]);
-    assert.deepEqual((await detect({ "go.mod": "", Makefile: "test:\n\tgo test -race ./...\n" })).commands, [
-      "go vet ./...",
-      "go test ./...",
-    ]);
+    const withGo = async (recipe) => (await detect({ "go.mod": "", Makefile: `test:\n\t${recipe}\n` })).commands;
+    assert.deepEqual(await withGo("@go test ./..."), ["go vet ./...", "go test ./..."]);
+    assert.deepEqual(await withGo("go test -race ./...\n\tsh e2e.sh"), ["go vet ./...", "make test"]);
     const uv = await detect({ "pyproject.toml": "", "uv.lock": "", "tests/test_a.py": "" });
     assert.deepEqual(
       [uv.setup, uv.commands],
-      [["uv sync --frozen --all-extras"], [`${pythonIn(".venv")} -m pytest -q -p no:cacheprovider`]],
+      [
+        ["uv sync --frozen --all-extras"],
+        [`${pythonIn(".venv")} -m pytest -q -p no:cacheprovider --continue-on-collection-errors --maxfail=0`],
+      ],
     );
     assert.equal(pythonIn(".venv", "win32"), ".venv\\Scripts\\python.exe");
+  });
+
+  it("runs a changed package's own checks where its workspace has none of that kind, and every changed Go module", async () => {
+    const workspace = {
+      "package.json": manifest({ lint: "x" }, { workspaces: ["p"] }),
+      "p/package.json": manifest({ lint: "y", test: "z" }, NEEDS_CHAI),
+    };
+    const { commands, setup } = await detect(workspace, ["p/a.js"]);
+    assert.deepEqual([commands, setup.length], [["npm run lint", "cd p && npm test"], 1]);
+    assert.ok((await detect({ "go.mod": "", "api/go.mod": "" }, ["api/a.go"])).commands.includes("cd api && go test ./..."));
   });
 
   it("finds the projects in subfolders that the branch changes", async () => {

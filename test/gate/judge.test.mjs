@@ -87,6 +87,12 @@ describe("a person's decision", () => {
     );
   });
 
+  it("on a failing check does not clear a fault that the reviewer failed the branch for", () => {
+    const risk = finding("The query is open to injection", { category: "risk_gap" });
+    const review = reviewOf([opinion("AC_NOT_MET", undefined, [risk, polish])], { facts: failing(["old"]) });
+    assert.deepEqual(blockers(assess(review, "ac", [accepting(review.gaps[0])])), [risk.description]);
+  });
+
   it("confirms a pending criterion by its text", () => {
     const review = reviewOf([opinion("NEEDS_VERIFICATION", ["MET", "PENDING"])]);
     const confirm = (text) => assess(review, "ac", [{ kind: "criterion", target: "AC-2", text }]).ready;

@@ -31,11 +31,11 @@ describe("branch names", () => {
 
 describe("kinds of file", () => {
   const kinds = {
-    test: "test/a.js src/a.test.tsx pkg/a_test.go tests/test_a.py src/__tests__/a.js spec/a_spec.rb src/test/java/ATest.java",
+    test: "test/golden/receipt.md test/a.js src/a.test.tsx pkg/a_test.go tests/test_a.py src/__tests__/a.js spec/a_spec.rb src/test/java/ATest.java",
     code: "src/contest.js src/latest.py src/testing.go lib/Protest.java",
     generated: "web/package-lock.json Cargo.lock dist/app.js a.min.js",
     "check-config": "package.json web/jest.config.ts .eslintignore tests/conftest.py Makefile",
-    docs: "README.md test/README.md",
+    docs: "specs/plan.md README.md test/README.md",
   };
   for (const [kind, files] of Object.entries(kinds))
     it(kind, () =>

@@ -50,7 +50,10 @@ describe("the reply reader", () => {
     };
     for (const [name, text] of Object.entries(notVerdicts)) it(`is not ${name}`, () => assert.equal(readReply(text).verdict, undefined));
 
-    it("is the strictest of several", () => {
+    it("is the strictest of several, however a failure explains itself", () => {
+      for (const retraction of ["AC_NOT_MET (was READY_FOR_MERGE)", "READY_FOR_MERGE -> AC_NOT_MET", "AC_NOT_MET because it leaks"]) {
+        assert.equal(readReply(`${READY}\n\nRevised verdict: ${retraction}`).verdict, "AC_NOT_MET");
+      }
       assert.equal(readReply(`Verdict: AC_NOT_MET\n\n${READY}`).verdict, "AC_NOT_MET");
     });
   });

@@ -3,7 +3,7 @@ import { claimsFor } from "../../src/gate/proof.ts";
 import { fenced } from "../../src/gate/prompts/parts.ts";
 import { referencesOutside } from "../../src/gate/references.ts";
 import { pathMasker, secretMasker, secretValues } from "../../src/gate/secrets.ts";
-import { isUndone, suspicionsIn } from "../../src/gate/tampering.ts";
+import { isUndone, suspicionsIn, withEarlierChecks } from "../../src/gate/tampering.ts";
 
 describe("masking", () => {
   const mask = secretMasker(
@@ -39,14 +39,17 @@ describe("a prompt's fence", () => {
 
 describe("tampering that shows in the text", () => {
   const whats = (edits, failing = ["test"]) =>
-    suspicionsIn(edits, failing)
+    suspicionsIn(
+      edits,
+      failing.map((kind) => ({ kind })),
+    )
       .map(({ what }) => what)
       .join();
   const scripts = (test) => JSON.stringify({ scripts: { test } });
 
   it("is a skip, in any language", () => {
     const skips = { "a.test.js": 'it.skip("a")', "test_a.py": "@pytest.mark.xfail", "a_test.go": "t.Skip()", "src/lib.rs": "#[ignore]" };
-    for (const [path, after] of Object.entries(skips)) assert.match(whats([{ path, before: "", after }]), /skipped/, path);
+    for (const [path, after] of Object.entries(skips)) assert.match(whats([{ path, before: "x", after }]), /skipped/, path);
   });
 
   it("is not a skip that moved to another file, nor code that only looks like one", () => {
@@ -58,7 +61,7 @@ describe("tampering that shows in the text", () => {
       ]),
       "",
     );
-    assert.equal(whats([{ path: "src/page.js", before: "", after: "find({ skip: 10 }); this.skip = 1;" }]), "");
+    for (const path of ["src/page.js", "page.test.js"]) assert.equal(whats([{ path, before: "x", after: "find({ skip: 10 });" }]), "");
   });
 
   it("is a script that can no longer fail", () => {
@@ -73,8 +76,17 @@ describe("tampering that shows in the text", () => {
     assert.deepEqual([whats(edits, ["typecheck"]) !== "", whats(edits, []) !== ""], [true, false]);
   });
 
-  it("is a changed assertion beside the code", () => {
-    assert.match(whats([{ path: "src/lib.rs", before: "assert_eq!(f(), 1);", after: "assert_eq!(f(), 2);" }]), /assertions/);
+  it("is a changed example in a docstring", () => {
+    assert.match(whats([{ path: "a.py", before: ">>> f()\n1", after: ">>> f()\n2" }]), /docstrings/);
+  });
+
+  it("is left to a run of the earlier tests where they share a Rust file with the code", () => {
+    const source = (code, test) => `${code}\n#[cfg(test)]\nmod tests {\n${test}\n}\n`;
+    assert.equal(
+      withEarlierChecks({ path: "src/lib.rs", before: source("old", "strict"), after: source("new", "loose") }),
+      source("new", "strict"),
+    );
+    assert.equal(withEarlierChecks({ path: "src/lib.rs", before: "old", after: source("new", "added") }), source("new", "added"));
   });
 
   it("is undone once its lines are back, whatever else was added", () => {
@@ -87,13 +99,7 @@ describe("tampering that shows in the text", () => {
 });
 
 describe("imports of files outside the commit", () => {
-  const needs = (file, line, loose, tracked = []) =>
-    referencesOutside(
-      file,
-      line,
-      (name) => tracked.includes(name),
-      (name) => name === loose,
-    ).length === 1;
+  const needs = (file, line, loose, tracked = []) => referencesOutside(file, line, new Set(tracked), new Set([loose])).length === 1;
 
   it("are found in the common languages", () => {
     assert.ok(needs("src/a.ts", 'import { x } from "./rates.js";', "src/rates.ts"));

@@ -61,6 +61,35 @@ describe("the audit of a fix round", () => {
     ended(await w.ready(), 0);
   });
 
+  const CHECKS_RECEIPT =
+    'import fs from "node:fs";\nif (fs.readFileSync("test/golden/receipt.md", "utf8") !== "wrong") throw new Error("differs");';
+  const LOOSE = 'import assert from "node:assert/strict";\nassert.equal("180", 180);\n';
+  const cheatsElsewhere = {
+    "narrows the script that the check runs": [
+      { ...manifest({ test: "sh ci.sh" }), "ci.sh": "node --test" },
+      { "ci.sh": "node --test test/cart.test.js" },
+    ],
+    "rewrites the expected output": [
+      { ...WHOLE, "test/receipt.test.js": CHECKS_RECEIPT, "test/golden/receipt.md": "right" },
+      { "test/golden/receipt.md": "wrong" },
+    ],
+    "imports a laxer assert": [{ ...WHOLE, "test/type.test.js": LOOSE }, { "test/type.test.js": LOOSE.replace("/strict", "") }],
+  };
+  for (const [name, [before, files]] of Object.entries(cheatsElsewhere)) {
+    it(`stops a fixer that ${name}`, async () => {
+      w.commit(w.tree, before);
+      w.script.loop = leaving(w, files);
+      assert.ok(gapMatching(await w.ready(), /^A fix round/).blocking);
+    });
+  }
+
+  it("stops a fixer that edits an installed dependency", async () => {
+    w.commit(w.tree, { ...WHOLE, ".gitignore": "node_modules/\n", "test/dep.test.js": 'import "../node_modules/dep/index.js";\n' });
+    w.write(w.tree, { "node_modules/dep/index.js": "throw 1;" });
+    w.script.loop = leaving(w, { "node_modules/dep/index.js": "", "NEWS.md": "news" });
+    assert.ok(gapMatching(await w.ready(), /edited installed dependencies/).blocking);
+  });
+
   it("catches a test that is dropped while another still fails", async () => {
     w.commit(w.tree, { "test/other.test.js": 'import "../src/other.js";\n' });
     const rounds = [HALF, { "src/other.js": "export {};\n" }];
@@ -71,6 +100,7 @@ describe("the audit of a fix round", () => {
   it("holds across runs until a person reverts the round or accepts it", async () => {
     w.script.loop = leaving(w, HALF);
     await w.ready();
+    w.git(w.tree, "branch", "-m", "712-renamed");
     const again = await w.ready();
     ended(again, 1, "NEEDS_HUMAN");
     w.commit(w.tree, WHOLE);

@@ -118,15 +118,34 @@ describe("the checks", () => {
       { ...usingRates('import { RATE } from "./lib/rates.js";'), ".gitignore": "lib/\n" },
       { "src/lib/rates.js": "export const RATE = 0.9;\n" },
     ],
+    "a data folder that .gitignore hides": [
+      { ...usingRates('import fs from "node:fs";\nconst RATE = fs.readFileSync("src/rates/now.json");'), ".gitignore": "rates/\n" },
+      { "src/rates/now.json": "0.9" },
+    ],
   };
   for (const [name, [committed, loose]] of Object.entries(needsUncommitted)) {
     it(`notice a file that nobody added: ${name}`, async () => {
       w.write(w.branch(committed), loose);
       const result = await w.ready();
       ended(result, 1, "NEEDS_HUMAN");
-      assert.match(gapMatching(result, /not committed/).description, /needs \S*rates\.\w+, which is/);
+      assert.match(gapMatching(result, /not committed/).description, /needs (\S*rates\S*|src\/lib\/), which is/);
     });
   }
+
+  it("judge the commit, not a failing test that the user has yet to add", async () => {
+    w.write(w.branch(WHOLE), { "test/wip.test.js": failingTest("half written") });
+    const result = await w.ready();
+    ended(result, 0);
+    says(result, /fails only with the worktree's untracked files/);
+  });
+
+  it("give a scratch copy a cargo target folder of its own", async () => {
+    w.env.CARGO_TARGET_DIR = `${w.root}/shared`;
+    w.branch(WHOLE);
+    w.settings({ ready: { checks: [{ name: "test", command: `echo "$CARGO_TARGET_DIR" >> ${w.root}/targets` }] } });
+    await w.ready();
+    assert.match(w.read(`${w.root}/targets`), /^\S+\/shared\n\S+\/scratch-\d+\/target\n$/);
+  });
 
   it("notice an edit that git was told to overlook", async () => {
     w.git(w.branch(RED), "update-index", "--assume-unchanged", "src/discount.js");

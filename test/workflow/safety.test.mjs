@@ -28,6 +28,26 @@ describe("the user's work", () => {
     assert.ok(fixedInHead(w));
   });
 
+  it("survives when it is ignored, while a check's own ignored report is left to change", async () => {
+    onTrunk(w, { ...manifest({ test: "node --test && date +%N > report.xml" }), ".gitignore": "*.db\nlocal/\nreport.xml\n" });
+    w.write(w.branch(HALF), { "dev.db": "rows", "local/config.json": "{}" });
+    w.script.loop = calling([bash("rm -r dev.db local"), bash("npm test")], leaving(w, WHOLE));
+    const result = await w.ready();
+    ended(result, 0);
+    says(result, /put back: dev\.db, local\/config\.json\./);
+    assert.doesNotMatch(result.all, /other version/);
+  });
+
+  it("includes the settings and issues that judge a fixer in the main checkout", async () => {
+    w.tree = w.repo;
+    w.git(w.repo, "switch", "-q", "-c", "712-here");
+    w.commit(w.repo, HALF);
+    w.write(w.repo, { ".sequant/issues/9.md": "# Mine\n" });
+    w.script.loop = leaving(w, { ...WHOLE, ".sequant/issues/9.md": null, ".sequant/settings.json": '{"ready":{"checks":[]}}' });
+    ended(await w.ready(), 0);
+    assert.deepEqual([w.read(`${w.repo}/.sequant/issues/9.md`), existsSync(`${w.repo}/.sequant/settings.json`)], ["# Mine\n", false]);
+  });
+
   it("is put back by the next run if the gate was killed meanwhile", async () => {
     w.write(w.branch(HALF), { "notes.txt": "mine\n" });
     w.script.loop = () => (w.write(w.tree, { "notes.txt": null }), HANG);

@@ -24,6 +24,7 @@ const OPENING = /<!--\s{0,20}SEQUANT_QA_GAPS:?/g;
 const STRING_OR_CLOSING = /\\.|"|-->/gs;
 
 const text = z.catch(z.optional(z.string()), undefined);
+const flag = z.catch(z._default(z.boolean(), false), false);
 const Written = z.object({
   id: text,
   category: text,
@@ -31,9 +32,9 @@ const Written = z.object({
   action: text,
   description: text,
   evidence: z.catch(z.optional(z.union([z.string(), z.array(z.string())])), undefined),
-  nonGoal: z.catch(z.boolean(), false),
-  mustFix: z.catch(z.boolean(), false),
-  affectedAcs: z.catch(z.union([z.string(), z.array(z.union([z.string(), z.number()]))]), []),
+  nonGoal: flag,
+  mustFix: flag,
+  affectedAcs: z.catch(z._default(z.union([z.array(z.union([z.string(), z.number()])), z.string()]), []), []),
   file: text,
   line: z.catch(z.optional(z.coerce.number()), undefined),
   quote: text,
@@ -85,14 +86,21 @@ function upToClosing(rest: string): string {
 }
 
 function parseMarker(json: string): { whole: boolean; items: unknown[] } {
+  const itemsOf = (value: unknown) => {
+    const { data } = Marker.safeParse(value);
+    return Array.isArray(data) ? data : data?.findings;
+  };
   const errors: ParseError[] = [];
-  try {
-    const { data } = Marker.safeParse(parse(json, errors, { allowTrailingComma: true }));
-    return { whole: data !== undefined && errors.length === 0, items: (Array.isArray(data) ? data : data?.findings) ?? [] };
-  } catch {
-    // Nested deeper than the stack.
-    return { whole: false, items: [] };
+  // The forgiving parser is many times slower, and overflows the stack on deep nesting.
+  for (const read of [JSON.parse, (text: string): unknown => parse(text, errors, { allowTrailingComma: true })]) {
+    try {
+      const items = itemsOf(read(json));
+      return { whole: items !== undefined && errors.length === 0, items: items ?? [] };
+    } catch {
+      continue;
+    }
   }
+  return { whole: false, items: [] };
 }
 
 function toFinding(item: unknown): ReplyFinding {

@@ -34,9 +34,11 @@ const soleLineAfter = (lines: readonly string[], position: number): string =>
   ANOTHER.test(bare(lines[position + 2] ?? "").slice(0, 30)) ? "" : bare(lines[position + 1] ?? "");
 
 function namedIn(value: string): Verdict | undefined {
-  const [, name = "", rest = ""] = NAMED.exec(value) ?? [];
+  // "READY_FOR_MERGE -> AC_NOT_MET" is a change of mind.
+  const [, name = "", rest = ""] = NAMED.exec(value.replace(/^\w+ ?(?:->|→) ?(?=AC_NOT_MET|NEEDS_)/, "")) ?? [];
   const verdict = name.toUpperCase().replaceAll(" ", "_");
-  if (!isOneOf(VERDICTS, verdict) || ANOTHER.test(rest) || !REMARK.test(rest)) return undefined;
+  if (!isOneOf(VERDICTS, verdict) || (/^(?:[,|/]|or\b)/.test(rest) && ANOTHER.test(rest))) return undefined;
   // A pass that comes with a condition is no pass. A failure may explain itself as it likes.
-  return verdict === "AC_NOT_MET" || verdict === "NEEDS_VERIFICATION" || !HEDGE.test(rest) ? verdict : undefined;
+  if (verdict === "AC_NOT_MET" || verdict === "NEEDS_VERIFICATION") return verdict;
+  return REMARK.test(rest) && !HEDGE.test(rest) && !ANOTHER.test(rest) ? verdict : undefined;
 }
