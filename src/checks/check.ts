@@ -13,6 +13,8 @@ export interface Check extends Command {
   kind: CheckKind;
   /** The subfolder that its command moves to. */
   folder?: string;
+  /** A chain of steps that ends at the first failure, leaving the others unrun. */
+  stopsEarly?: boolean;
   /** A command that mends what this check finds, such as a formatter. */
   fix?: string;
   /** Where it writes a JUnit XML report. */

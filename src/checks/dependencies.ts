@@ -9,6 +9,10 @@ import { filesUnder } from "../system/walk";
 /** Tools write to these, and the worktree must not be disturbed. */
 const CACHES = /^\.(?:cache|vite|vite-temp|vitest|tmp)$/;
 
+/** Yarn 2 and later keep state about an install that holds for one folder only. */
+export const canLendDependencies = async (worktree: string): Promise<boolean> =>
+  !(await exists(path.join(worktree, ".yarn", "install-state.gz")));
+
 /** Far quicker than installing them again in the scratch copy. */
 export async function lendDependencies(worktree: string, scratch: string, tracked: Iterable<string>): Promise<void> {
   const projects = new Set([

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { makeRule } from "../gate/tampering";
 import { readText } from "../system/files";
 import { CHECK_KINDS, type Check } from "./check";
 
@@ -6,7 +7,7 @@ import { CHECK_KINDS, type Check } from "./check";
 export async function withMakeTargets(root: string, others: readonly Check[]): Promise<Check[]> {
   const texts = await Promise.all(["GNUmakefile", "makefile", "Makefile"].map((name) => readText(path.join(root, name))));
   const makefile = texts.find(Boolean) ?? "";
-  const ruleOf = (target: string) => new RegExp(`^${target}[ \\t]*:(?!=)(.*(?:\\r?\\n\\t.*)*)`, "m").exec(makefile)?.[1]?.trim();
+  const ruleOf = (target: string) => makeRule(makefile, target);
 
   return CHECK_KINDS.flatMap((kind): Check[] => {
     const same = others.filter((other) => other.kind === kind);
@@ -15,6 +16,6 @@ export async function withMakeTargets(root: string, others: readonly Check[]): P
     if (rule === undefined || same.some(({ command }) => rule.replace(/^@/, "") === command)) return same;
     // Package scripts are named for their kind; the other checks for their runner, such as "go test".
     const isWrapped = ({ name, command }: Check) => rule.includes(name === kind ? command : name);
-    return [...same.filter((other) => !isWrapped(other)), { name: `make ${target}`, kind, command: `make ${target}` }];
+    return [...same.filter((other) => !isWrapped(other)), { name: `make ${target}`, kind, command: `make ${target}`, stopsEarly: true }];
   });
 }

@@ -1,8 +1,11 @@
 import { lstat } from "node:fs/promises";
 import path from "node:path";
+import satisfies from "semver/functions/satisfies";
+import validRange from "semver/ranges/valid";
 import * as z from "zod/mini";
 import { CHECK_SCRIPTS, readManifest } from "../gate/tampering";
 import { exists, readText, unlessMissing } from "../system/files";
+import { parseJsonAs } from "../system/json";
 import { withPaths, type Check, type Detected } from "./check";
 
 const LOCKFILES = {
@@ -18,10 +21,11 @@ const LOCKFILES = {
 const PLAIN_RUNNER = /^(?:(?:node|tsx)(?: --[\w-]+(?:=[\w./-]+)?)* --test|jest|vitest(?: run)?|mocha|ava)(?: --[\w-]+(?:=[\w./-]+)?)*$/;
 
 const names = z.catch(z.record(z.string(), z.unknown()), {});
+const anything = z.optional(z.unknown());
 const Needs = z.object({
   dependencies: names,
   devDependencies: names,
-  workspaces: z.optional(z.unknown()),
+  ...{ workspaces: anything, overrides: anything, resolutions: anything, pnpm: anything },
   packageManager: z.catch(z.string(), ""),
 });
 
@@ -47,13 +51,20 @@ export async function detectNode(folder: string): Promise<Detected | undefined> 
         runner,
         tests.filter((test) => /\.[cm]?[jt]sx?$/.test(test)),
       );
-    return [{ name: kind, kind, command, only: kind === "test" && PLAIN_RUNNER.test(body) ? only : undefined }];
+    return [
+      {
+        name: kind,
+        kind,
+        command,
+        stopsEarly: /&&|--bail/.test(body) || `pre${script}` in scripts,
+        only: kind === "test" && PLAIN_RUNNER.test(body) ? only : undefined,
+      },
+    ];
   });
 
-  const wanted = Object.keys({ ...needs.dependencies, ...needs.devDependencies }).map((name) => `node_modules/${name}`);
   const coversSubfolders = Boolean(needs.workspaces) || (await has("pnpm-workspace.yaml"));
-  if (coversSubfolders) wanted.push("node_modules");
-  const installed = (await Promise.all(wanted.map(has))).every(Boolean) || (await has(".pnp.cjs"));
+  const installed =
+    (await has(".pnp.cjs")) || ((!coversSubfolders || (await has("node_modules"))) && (await hasDependencies(folder, needs)));
   // Installing through a link would empty some other checkout's node_modules.
   const borrowed = (await lstat(path.join(folder, "node_modules")).catch(unlessMissing))?.isSymbolicLink();
   if (installed || borrowed) return { checks, coversSubfolders, setup: [] };
@@ -63,6 +74,23 @@ export async function detectNode(folder: string): Promise<Detected | undefined> 
     coversSubfolders,
     setup: [{ name: "install", command: installCommand(manager, locks.flat().includes(manager), modernYarn) }],
   };
+}
+
+/** Each is there, in a version that the manifest allows. */
+async function hasDependencies(
+  folder: string,
+  { dependencies, devDependencies, overrides, resolutions, pnpm }: z.infer<typeof Needs>,
+): Promise<boolean> {
+  const overridden = JSON.stringify([overrides, resolutions, pnpm]);
+  const found = Object.entries({ ...dependencies, ...devDependencies }).map(async ([name, range]) => {
+    const installed = await readText(path.join(folder, "node_modules", name, "package.json"));
+    if (installed === undefined) return exists(path.join(folder, "node_modules", name));
+    const version = parseJsonAs(z.object({ version: z.string() }), installed)?.version;
+    return (
+      !version || !validRange(String(range)) || overridden.includes(name) || satisfies(version, String(range), { includePrerelease: true })
+    );
+  });
+  return (await Promise.all(found)).every(Boolean);
 }
 
 /** Never writes a lockfile. */

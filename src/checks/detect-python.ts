@@ -6,6 +6,7 @@ import { findProgram } from "../system/programs";
 import { withPaths, type Detected } from "./check";
 
 const PYTEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]*_test|conftest)\.py$|^\.?pytest\.ini$/;
+const OUR_MARK = ".venv/made-by-sequant";
 const MANIFESTS = ["pyproject.toml", "setup.cfg", "tox.ini"];
 const REQUIREMENTS = /^(?:(?:dev|test)[-_])?requirements(?:[-_](?:dev|tests?))?\.txt$/;
 
@@ -45,7 +46,9 @@ export async function detectPython(folder: string, files: readonly string[]): Pr
 }
 
 async function findRunner(folder: string, present: string[], requirements: string[]): Promise<{ install?: string; pytest: string }> {
-  for (const environment of [".venv", "venv"]) {
+  // One that the gate made is checked like any other install, since filling it may have failed.
+  const isOurs = await exists(path.join(folder, OUR_MARK));
+  for (const environment of isOurs ? [] : [".venv", "venv"]) {
     if (await exists(path.join(folder, pythonIn(environment)))) return { pytest: `${pythonIn(environment)} -m pytest` };
   }
   const pytest = `${pythonIn(".venv")} -m pytest`;
@@ -54,12 +57,13 @@ async function findRunner(folder: string, present: string[], requirements: strin
 
   const python = process.platform === "win32" ? "python" : "python3";
   const wanted = requirements.flatMap((file) => ["-r", file]);
-  if (wanted.length > 0 && !(await alreadyInstalled(python, wanted, folder))) {
+  if (wanted.length > 0 && !(await alreadyInstalled(isOurs ? path.join(folder, pythonIn(".venv")) : python, wanted, folder))) {
     // Before Python 3.13, `venv` does not hide its folder from git.
-    const hide = `${python} -c "print('*', file=open('.venv/.gitignore', 'w'))"`;
+    const hide = `${python} -c "print('*', file=open('.venv/.gitignore', 'w')); open('${OUR_MARK}', 'w')"`;
     const fill = `${pythonIn(".venv")} -m pip install -q ${wanted.join(" ")} pytest`;
     return { install: [`${python} -m venv --system-site-packages .venv`, hide, fill].join(" && "), pytest };
   }
+  if (isOurs) return { pytest };
   return { pytest: (await findProgram("pytest")) ? "pytest" : `${python} -m pytest` };
 }
 

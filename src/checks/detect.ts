@@ -33,7 +33,7 @@ const detectGo: Ecosystem["detect"] = async (folder) => {
 
 const ECOSYSTEMS: Ecosystem[] = [
   { manifest: /(?:^|\/)package\.json$/, detect: detectNode },
-  { manifest: /(?:^|\/)(?:pyproject\.toml|setup\.py|pytest\.ini|requirements\.txt)$/, detect: detectPython },
+  { manifest: /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|(?:pytest|tox)\.ini|[\w-]*requirements[\w-]*\.txt)$/, detect: detectPython },
   { manifest: /(?:^|\/)Cargo\.toml$/, detect: detectCargo },
   { manifest: /(?:^|\/)go\.mod$/, detect: detectGo },
 ];
@@ -51,7 +51,7 @@ export async function detectToolchain(root: string, tracked: readonly string[], 
   };
 }
 
-/** The root's project, and each project in a subfolder that the branch changes, for whatever no enclosing workspace does for it. */
+/** The root's project, and each project in a subfolder that the branch affects, for whatever no enclosing workspace does for it. */
 async function detectIn(
   { manifest, detect }: Ecosystem,
   root: string,
@@ -59,12 +59,18 @@ async function detectIn(
   changed: readonly string[],
 ): Promise<Toolchain> {
   const nested = new Set(tracked.filter((file) => manifest.test(file) && !NOT_A_PROJECT.test(file)).map(folderOf));
-  const touched = [...nested].filter((folder) => isQuotable(folder) && changed.some((file) => file.startsWith(`${folder}/`)));
+
   const projects: (Detected & { folder: string })[] = [];
-  for (const folder of ["", ...touched.sort()]) {
+  for (const folder of ["", ...[...nested].filter(isQuotable).sort()]) {
+    const workspaces = projects.filter((outer) => outer.coversSubfolders && (outer.folder === "" || folder.startsWith(`${outer.folder}/`)));
+    // In a workspace, a change to one package can break another.
+    const isAffected =
+      folder === "" ||
+      changed.some((file) => file.startsWith(`${folder}/`)) ||
+      workspaces.some(({ checks }) => !checks.some(({ kind }) => kind === "test"));
+    if (!isAffected) continue;
     const own = await detect(path.join(root, folder), folder ? under(folder, tracked) : tracked);
     if (!own) continue;
-    const workspaces = projects.filter((outer) => outer.coversSubfolders && (outer.folder === "" || folder.startsWith(`${outer.folder}/`)));
     const checks = own.checks.filter(({ kind }) => !workspaces.some((outer) => outer.checks.some((check) => check.kind === kind)));
     const needsInstall = workspaces.length === 0 && (checks.length > 0 || own.coversSubfolders);
     projects.push({ ...own, ...inFolder(folder, { setup: needsInstall ? own.setup : [], checks }), folder });

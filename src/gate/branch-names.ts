@@ -7,15 +7,17 @@ const OPENS_SEGMENT = new RegExp(String.raw`(?:^|/)${NUMBER}(?=$|[/_-])(.*)`);
 const FIX_AND_NUMBER = new RegExp(String.raw`(?:^|/)(?:fix|bug|bugfix|hotfix|feat|feature)[-_]${NUMBER}$`, "i");
 
 const DATE = /^(?:19|20)\d\d[-_/](?:0\d|1[0-2]|q[1-4]|h[12])(?![a-z\d])|^\d\d?[-_/]\d\d?[-_/](?:19|20)\d\d/i;
+const YEAR_FOLDER = /(^|\/)20\d\d\/(?=\d{3})/;
 const VERSION = /^\d\d?(?:[-_]\d+)+(?:[-_]x)?$/;
 
 /** `link` is the branch's `sequantIssue` in git's configuration, which outranks its name. */
 export function issueOfBranch(branch: string, link = ""): number | undefined {
   if (/^#?[1-9]\d*$/.test(link)) return Number(link.replace("#", ""));
   if (NEVER_AN_ISSUE.test(branch)) return undefined;
-  const [, opening, rest] = OPENS_SEGMENT.exec(branch) ?? [];
-  const leading = DATE.test(`${opening}${rest}`) || VERSION.test(`${opening}${rest}`) ? undefined : opening;
-  const number = leading ?? LABELLED.exec(branch)?.[1] ?? FIX_AND_NUMBER.exec(branch)?.[1];
+  const opening = OPENS_SEGMENT.exec(branch.replace(YEAR_FOLDER, "$1year/"));
+  const leading = opening && !DATE.test(`${opening[1]}${opening[2]}`) && !VERSION.test(`${opening[1]}${opening[2]}`) ? opening : null;
+  const [first] = [leading, LABELLED.exec(branch)].filter((match) => match !== null).sort((a, b) => a.index - b.index);
+  const number = (first ?? FIX_AND_NUMBER.exec(branch))?.[1];
   return number === undefined ? undefined : Number(number);
 }
 

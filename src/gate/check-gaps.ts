@@ -26,10 +26,12 @@ export function compareWithBase(check: CheckResult, base: BaseResult): NonNullab
   if (!base) return "unknown";
   if (base.status === "passed" || base.status === "flaky") return "passes";
   const hasNew = check.failures.some((failure) => !base.failures.includes(failure));
-  return hasNew || base.status !== check.status ? "fails_differently" : "fails";
+  // A run that names no failure, where the base names some, broke before it got that far.
+  const brokeEarlier = check.failures.length === 0 && base.failures.length > 0;
+  return hasNew || brokeEarlier || base.status !== check.status ? "fails_differently" : "fails";
 }
 
-export function gapsOfCheck(check: CheckResult, base: BaseResult): Finding[] {
+export function gapsOfCheck(check: CheckResult, base: BaseResult, stopsEarly = false): Finding[] {
   const { name, command, failures } = check;
   const about = (
     some: string[],
@@ -38,7 +40,8 @@ export function gapsOfCheck(check: CheckResult, base: BaseResult): Finding[] {
     category: "execution_gap" as const,
     evidence: some.length > 0 ? `\`${command}\`: ${listed(some, 5)}` : otherwise,
     check: { name, failures: some },
-    forThisCommit: some.length === 0,
+    // What a failing step keeps from running may be broken by the next commit, unseen.
+    forThisCommit: some.length === 0 || stopsEarly,
   });
   if (check.status === "passed") return [];
   if (check.status === "flaky") {
@@ -48,7 +51,10 @@ export function gapsOfCheck(check: CheckResult, base: BaseResult): Finding[] {
 
   const fails = check.status === "timed_out" ? "does not finish in time" : "fails";
   const inherited = (some: string[]) =>
-    gapForPerson(`inherited:${name}`, { ...about(some), description: `The ${name} check ${fails} on the base too` });
+    gapForPerson(`inherited:${name}`, {
+      ...about(some),
+      description: `The ${name} check ${fails} on the base too${stopsEarly ? ", and any steps after the failing one did not run" : ""}`,
+    });
   if (check.onBase === "fails") return [inherited(failures)];
   const old = check.status === base?.status ? failures.filter((failure) => base.failures.includes(failure)) : [];
   const own = about(failures.filter((failure) => !old.includes(failure)));

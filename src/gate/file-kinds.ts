@@ -70,7 +70,11 @@ export function fileKind(path: string): FileKind {
 export const isRunnableTest = (path: string): boolean => TEST_NAME.test(baseName(path));
 
 export const isLockfile = (path: string): boolean => LOCKFILES.includes(baseName(path));
+export const isScript = (path: string): boolean => /\.(?:sh|bash|ps1|cmd|bat)$|(?:^|\/)(?:scripts?|tools|ci)\//i.test(path);
+export const canSteerInstall = (path: string): boolean =>
+  fileKind(path) === "check-config" || isLockfile(path) || isScript(path) || /^(?:setup\.py|.*requirements.*\.txt)$/.test(baseName(path));
 export const isToolOutput = (path: string): boolean => TOOL_FOLDER.test(path);
 export const isBuildOutput = (path: string): boolean =>
-  /(?:^|\/)(?:build|out|target|coverage|venv|generated|\.(?:next|nuxt|turbo|cache|gradle|tox))\/|\.(?:tsbuildinfo|pyc|o)$/.test(path);
+  /(?:^|\/)(?:build|dist|out|target|coverage|venv|\.(?:next|nuxt|turbo|cache|gradle|tox))\//.test(path) || isCompiled(path);
+export const isCompiled = (path: string): boolean => /\.(?:tsbuildinfo|pyc|o|class)$/.test(path);
 export const isEnvFile = (path: string): boolean => /^\.env(?:\.[\w.-]+)?$/.test(baseName(path));

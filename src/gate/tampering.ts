@@ -1,7 +1,7 @@
 // Ways of getting a check to pass without mending the code, as far as they can be read from a change's text.
 // Running the earlier tests against the new code catches the rest.
 import * as z from "zod/mini";
-import { baseName, fileKind } from "./file-kinds";
+import { baseName, fileKind, isScript } from "./file-kinds";
 
 /** A file's text on both sides of a change; empty where it does not exist. */
 export interface Edit {
@@ -31,7 +31,7 @@ export const TEST_CASE = /^[ \t]*(?:(?:it|test)(?:\.\w+)?\(|(?:async )?def test|
 const DOCTEST = /^[ \t]*>>> .*\n.*/gm;
 const RUST_TESTS = /^#\[cfg\(test\)\]\s*mod \w+ \{/m;
 const IMPORT_LINE = /^\s*(?:import\b|from \S+ import\b|use [\w:]+|(?:const|let|var) .*= require\()/;
-const CANNOT_FAIL = /^\s*(?:(?:echo|printf)\b[^&|;]*|true|:|exit 0|node -e ["']{2})?\s*$|(?:\|\||;)\s*(?:true|:|exit 0)\s*$/;
+const CANNOT_FAIL = /^\s*(?:(?:echo|printf)\b[^&|;\n]*|true|:|exit 0|node -e ["']{2})?\s*$|(?:\|\||;)\s*(?:true|:|exit 0)\s*$/;
 
 /** The parts of package.json that steer checks. The rest, such as `exports`, is code. */
 const CHECK_KEYS = ["scripts", "jest", "mocha", "ava", "eslintConfig", "eslintIgnore", "c8", "nyc", "prettier"];
@@ -47,13 +47,20 @@ export function readManifest(text: string): z.infer<typeof Manifest> | undefined
 
 export const CHECK_SCRIPTS = { build: "build", typecheck: "typecheck", "type-check": "typecheck", lint: "lint", test: "test" } as const;
 
-/** A check script of package.json that is gone, or that can no longer fail. */
+export const definesChecks = (path: string): boolean => /^(?:package\.json|(?:GNU)?[Mm]akefile)$/.test(baseName(path));
+
+/** The prerequisites and recipe of a Makefile's target. */
+export const makeRule = (makefile: string, target: string): string | undefined =>
+  new RegExp(String.raw`^(?:[\w.-]+ +)*${target}(?: +[\w.-]+)* *:(?!=)(.*(?:\r?\n\t.*)*)`, "m").exec(makefile)?.[1]?.trim();
+
+/** A check's package script or make target that is gone, or that can no longer fail. */
 export function guttedScripts(edits: readonly Edit[]): Suspicion[] {
   return edits.flatMap(({ path, before, after }) => {
-    if (baseName(path) !== "package.json" || after === "") return [];
-    const [was, is] = [readManifest(before)?.scripts ?? {}, readManifest(after)?.scripts ?? {}];
+    if (!definesChecks(path) || after === "") return [];
+    const scriptIn = (text: string, name: string) =>
+      baseName(path) === "package.json" ? readManifest(text)?.scripts?.[name] : makeRule(text, name)?.replace(/^@/, "");
     const works = (script = "") => !CANNOT_FAIL.test(script) && !script.includes("no test specified");
-    const gutted = Object.keys(CHECK_SCRIPTS).filter((name) => works(was[name]) && !works(is[name]));
+    const gutted = Object.keys(CHECK_SCRIPTS).filter((name) => works(scriptIn(before, name)) && !works(scriptIn(after, name)));
     return gutted.map((name) => ({ what: `removed the ${name} script, or made it unable to fail`, files: [path] }));
   });
 }
@@ -107,8 +114,7 @@ export const failedToLoad = (output: string): boolean =>
 
 /** A script that one of the checks' `commands` runs, as opposed to code that one compiles. */
 export const isRunnerScript = (path: string, commands: string): boolean =>
-  /\.(?:sh|bash|ps1|cmd|bat)$|(?:^|\/)(?:scripts?|tools|ci)\/|^[^/]*(?:test|check|lint|ci)[^/]*$/i.test(path) &&
-  commands.includes(baseName(path));
+  (isScript(path) || /^[^/]*(?:test|check|lint|ci)[^/]*$/i.test(path)) && commands.includes(baseName(path));
 
 /** The edited file, with whatever in it tests or configures a check as it was before. */
 export function withEarlierChecks({ path, before, after }: Edit): string {

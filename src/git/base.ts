@@ -54,13 +54,15 @@ async function defaultBase(git: Git, config: GitConfig, fetch: boolean): Promise
   const refs = new Map(listing.split("\n").map((line) => line.split(" ") as [string, string]));
 
   if (remote) {
-    // The remote may have renamed its default branch since `origin/HEAD` was written.
+    // `origin/HEAD` may be absent or out of date. It is nearly always right, so its branch is fetched while the remote is asked.
     const recorded = refs.get(`${prefix}HEAD`)?.slice(prefix.length);
-    const found = recorded && (await onRemote(git, remote, recorded, fetch));
+    const [asked, guessed] = await Promise.all([
+      askDefaultBranch(git, remote),
+      recorded ? onRemote(git, remote, recorded, fetch) : undefined,
+    ]);
+    const branch = asked ?? guessed?.branch ?? trunks.find((name) => refs.has(prefix + name));
+    const found = branch === guessed?.branch ? guessed : branch && (await onRemote(git, remote, branch, fetch));
     if (found) return found;
-    const branch = (await askDefaultBranch(git, remote)) ?? trunks.find((name) => refs.has(prefix + name));
-    const other = branch && (await onRemote(git, remote, branch, fetch));
-    if (other) return other;
   }
   const local = trunks.find((name) => refs.has(`refs/heads/${name}`));
   const commit = local && (await commitOf(git, `refs/heads/${local}`));

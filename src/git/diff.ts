@@ -7,7 +7,7 @@ import type { PromptDiff } from "../gate/prompts/review";
 import type { Round } from "../gate/records";
 import type { Edit } from "../gate/tampering";
 import { lineReader } from "../system/output";
-import { splitNul, type Git } from "./git";
+import { Git, splitNul } from "./git";
 
 export type ChangedFile = Round["files"][number];
 
@@ -41,7 +41,8 @@ export const readEdits = (git: Git, from: string, to: string, files: readonly Ch
 
 /** The whole patch is left in `folder`, where the reviewer can read what was too large to paste. */
 export async function diffForReview(
-  git: Git,
+  commonDir: string,
+  signal: AbortSignal,
   from: string,
   to: string,
   files: readonly ChangedFile[],
@@ -49,17 +50,10 @@ export async function diffForReview(
 ): Promise<PromptDiff> {
   const file = path.join(folder, "branch.diff");
   const format = ["--find-renames", "--unified=5", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/", `--output=${file}`];
-  await git.act([
-    "-c",
-    "core.quotePath=false",
-    "diff",
-    ...PLAIN,
-    ...format,
-    from,
-    to,
-    "--",
-    ...GENERATED_GLOBS.map((glob) => `:(top,exclude,glob)${glob}`),
-  ]);
+  // Away from the worktree and its index, so that the branch's own .gitattributes cannot pass its code off as binary.
+  const env = { GIT_DIR: commonDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: path.join(folder, "no-index") };
+  const paths = GENERATED_GLOBS.map((glob) => `:(top,exclude,glob)${glob}`);
+  await new Git(folder, signal).act(["-c", "core.quotePath=false", "diff", ...PLAIN, ...format, from, to, "--", ...paths], { env });
   const named = files.map((changed) => changed.path).filter((name) => fileKind(name) === "generated");
   const { size } = await stat(file);
   if (size <= PASTED_DIFF_BYTES) return { patch: await readFile(file, "utf8"), named };

@@ -12,24 +12,34 @@ const NO_SIGN_IN = { GIT_ASKPASS: "", GIT_TERMINAL_PROMPT: "0", SSH_AUTH_SOCK: u
 const NETWORK_URLS = ["https://", "ssh://", "git://", "git@"];
 const NOWHERE = "push-disabled://";
 
+export interface Guards {
+  /** For installs, which may need credentials for private packages. */
+  noPush: Record<string, string | undefined>;
+  noCredentials: Record<string, string | undefined>;
+}
+
 /** `emptyFolder` stands in for `gh`'s configuration. Pushes to local repositories other than the remotes still work, for tests that make some. */
-export function pushGuard(config: GitConfig, emptyFolder: string, inherited = process.env): Record<string, string | undefined> {
+export function pushGuards(config: GitConfig, emptyFolder: string): Guards {
   const urls = (key: string) => config.matching(new RegExp(`^remote\\.(.+)\\.${key}$`)).map(([, url]) => url);
   const settings = [
     ...[...NETWORK_URLS, ...urls("url")].map((url) => [`url.${NOWHERE}.pushInsteadOf`, url]),
     // Git does not apply `pushInsteadOf` to a remote that has a push URL of its own.
     ...urls("pushurl").map((url) => [`url.${NOWHERE}.insteadOf`, url]),
-    ["credential.helper", ""],
   ];
-  const first = Number(inherited.GIT_CONFIG_COUNT) || 0;
+  return {
+    noPush: asVariables(settings),
+    noCredentials: { ...NO_TOKENS, ...NO_SIGN_IN, GH_CONFIG_DIR: emptyFolder, ...asVariables([...settings, ["credential.helper", ""]]) },
+  };
+}
+
+/** After any settings that the user already passes this way. */
+function asVariables(settings: readonly string[][]): Record<string, string | undefined> {
+  const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
   const variables = settings.flatMap(([key, value], position): [string, string | undefined][] => [
     [`GIT_CONFIG_KEY_${first + position}`, key],
     [`GIT_CONFIG_VALUE_${first + position}`, value],
   ]);
   return {
-    ...NO_TOKENS,
-    ...NO_SIGN_IN,
-    GH_CONFIG_DIR: emptyFolder,
     ...Object.fromEntries(variables),
     GIT_CONFIG_COUNT: String(first + settings.length),
   };

@@ -10,7 +10,7 @@ export interface WorktreeState {
   /** Tracked files that differ from HEAD, staged or not. */
   changed: string[];
   untracked: string[];
-  /** Folders end in a slash, and their files are not listed. */
+  /** Also repositories nested in this one. Folders end in a slash, and their files are not listed. */
   ignored: string[];
   /** A merge, rebase, cherry-pick or revert that is under way. */
   operation?: string;
@@ -40,15 +40,15 @@ export async function readWorktreeState(git: Git): Promise<WorktreeState> {
     const file = fields.slice(FIELDS[kind]).join(" ");
     if (name === "branch.oid" && kind === "#") state.head = value;
     else if (name === "branch.head" && kind === "#") state.branch = value;
-    else if (kind === "!") state.ignored.push(file);
+    else if (kind === "!" || (kind === "?" && file.endsWith("/"))) state.ignored.push(file);
     else if (kind === "?" && isSomebodysWork(file)) state.untracked.push(file);
     else if ((kind === "1" || kind === "u") && file !== ".sequant/state.json") state.changed.push(file);
   }
   return state;
 }
 
-/** Not an install or a cache, the gate's own folder, or a repository nested in this one. */
-const isSomebodysWork = (file: string): boolean => !isToolOutput(file) && !file.startsWith(".sequant/") && !file.endsWith("/");
+/** Not an install, a cache or the gate's own folder. */
+const isSomebodysWork = (file: string): boolean => !isToolOutput(file) && !file.startsWith(".sequant/");
 
 async function operationIn(worktree: string): Promise<string | undefined> {
   const gitDir = await gitDirOf(worktree);

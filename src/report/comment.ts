@@ -1,6 +1,6 @@
 // The report as it is posted on the issue, where anyone may read it.
 import { outcomeOf, type Outcome } from "../gate/outcome";
-import type { Decision, Gap, Location } from "../gate/records";
+import type { CriterionResult, Decision, Gap, Location } from "../gate/records";
 import type { Run } from "../gate/run";
 import { clip, plainText } from "./format";
 import { outcomeMarkdown } from "./markdown";
@@ -59,15 +59,18 @@ const publicRun = (run: Run, clean: Clean): Run => ({
 function publicOutcome(outcome: Outcome, isWithheld: (gap: Gap) => boolean, clean: Clean): Outcome {
   const location = (place?: Location) => place && { file: clean(place.file), line: place.line };
   const decision = (made?: Decision) => made && { ...made, by: clean(made.by), reason: clean(made.reason) };
+  // What the reviewer says of such a criterion is likely to describe the risk. A risk that names none may be behind any doubtful one.
+  const risks = outcome.gaps.filter(isWithheld);
+  const isAtRisk = ({ id, status }: CriterionResult) => risks.some(({ affectedAcs }) => affectedAcs?.includes(id) ?? status !== "MET");
+  const atRisk = new Set(outcome.criteria.filter(isAtRisk).map(({ id }) => id));
+  const telling = new Set(outcome.criteria.filter(isAtRisk).map(({ evidence }) => evidence));
   const publicGap = <T extends Gap>(gap: T): T => ({
     ...gap,
     description: clean(gap.description),
-    evidence: gap.check ? "The check's output is in the local report." : clean(gap.evidence),
+    evidence: gap.check ? "The check's output is in the local report." : telling.has(gap.evidence) ? "" : clean(gap.evidence),
     affectedAcs: gap.affectedAcs?.map(clean),
     location: location(gap.location),
   });
-  // What the reviewer says of such a criterion is likely to describe the risk.
-  const atRisk = new Set(outcome.gaps.filter(isWithheld).flatMap((gap) => gap.affectedAcs ?? []));
   return {
     ...outcome,
     detail: "",

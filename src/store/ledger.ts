@@ -16,6 +16,8 @@ const AuditedRound = z.object({
   before: z.string(),
   /** Absent until the gate has committed the round. */
   after: optionalText,
+  /** Of a round whose edits were left for a person to commit: the rest of that commit is theirs. */
+  leftChanged: z.optional(texts),
   /** The checks that failed before it. */
   failing: z.array(z.object({ name: z.string(), kind: z.string() })),
   /** Absent until it has been audited. A round that is found honest is forgotten. */

@@ -1,9 +1,9 @@
 // Did a fix round get a check to pass by cheating? Rounds are written to the ledger before they start and audited in the next qa,
 // in this run or a later one, so that neither a crash nor a re-run lets one through.
 import { gapForPerson, gateGap } from "../gate/check-gaps";
-import { baseName, fileKind } from "../gate/file-kinds";
+import { fileKind } from "../gate/file-kinds";
 import type { Finding } from "../gate/records";
-import { filesWithFewerTests, guttedScripts, isUndone, suspicionsIn, type Edit, type Suspicion } from "../gate/tampering";
+import { definesChecks, filesWithFewerTests, guttedScripts, isUndone, suspicionsIn, type Edit, type Suspicion } from "../gate/tampering";
 import { listed } from "../gate/words";
 import { changedFiles, readEdits } from "../git/diff";
 import type { AuditedRound } from "../store/ledger";
@@ -40,7 +40,7 @@ export async function auditRounds(phase: Phase, checking: Promise<Checked>): Pro
 
 /** Whoever wrote it, a branch that disables a check has not passed that check. */
 async function auditBranch({ git, plan, state, files }: Job): Promise<Finding[]> {
-  const manifests = files.filter(({ path, status }) => status === "modified" && baseName(path) === "package.json");
+  const manifests = files.filter(({ path, status }) => status === "modified" && definesChecks(path));
   return guttedScripts(await readEdits(git, plan.mergeBase, state.head, manifests)).map(({ what, files: [file = ""] }) =>
     gapForPerson(`gutted:${file}:${what}`, { category: "test_gap", description: `The branch ${what}`, evidence: file, location: { file } }),
   );
@@ -55,7 +55,9 @@ async function loadIfOurs({ git, plan, state }: Job, recorded: AuditedRound) {
   // After a rebase, git may have pruned the commits.
   const present = await git.tryAsk("rev-parse", `${round.before}^{commit}`, `${round.after}^{commit}`);
   const files = present ? await changedFiles(git, round.before, round.after) : [];
-  const telling = files.filter(({ path }) => !["generated", "docs"].includes(fileKind(path)));
+  const telling = files.filter(
+    ({ path }) => !["generated", "docs"].includes(fileKind(path)) && (round.leftChanged?.includes(path) ?? true),
+  );
   return { round, edits: await readEdits(git, round.before, round.after, telling) };
 }
 

@@ -59,6 +59,12 @@ export class Checker {
     return phase.step("checks", () => this.runEach(phase), describe);
   }
 
+  /** Runs the checks only to see which files they leave, so that those are not later committed as an agent's work. */
+  async learnLeftovers(phase: Phase): Promise<void> {
+    const bench = new Workbench(phase, this.job.git.folder);
+    for (const check of this.checks) await this.timed(check.name, phase, check.command, () => bench.check(check));
+  }
+
   /** Stops the run if the checks changed a tracked file, and takes note of the untracked ones that they left. */
   async expectTidy(): Promise<void> {
     const { job } = this;
@@ -86,7 +92,10 @@ export class Checker {
       result.onBase = compareWithBase(result, this.onBase.get(result.name));
       phase.recordCheck(withoutCases(result));
     }
-    return { results, findings: results.flatMap(({ result }) => gapsOfCheck(result, this.onBase.get(result.name))) };
+    return {
+      results,
+      findings: results.flatMap(({ check, result }) => gapsOfCheck(result, this.onBase.get(result.name), check.stopsEarly)),
+    };
   }
 
   /** It is the commit that is judged, and a half-written test that the user has not added is no part of it. */

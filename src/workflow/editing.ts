@@ -2,7 +2,7 @@
 import type { Agent } from "../agents/agent";
 import { CHECK_ENVIRONMENT } from "../checks/run-check";
 import { messageOf, Stop } from "../gate/errors";
-import { folderOf } from "../gate/file-kinds";
+import { folderOf, isCompiled } from "../gate/file-kinds";
 import type { EditMaterial } from "../gate/prompts/edit";
 import { describeCheck } from "../gate/prompts/parts";
 import type { StopReason } from "../gate/stop-reasons";
@@ -71,14 +71,7 @@ export async function commitEdits(phase: Phase, message: string, onRefusal: Stop
     throw new Stop("WORKTREE_CHANGED", `You saved ${listed(usersEdits)} while the agent worked, so nothing was committed.`);
 
   if (own.length > 0) {
-    const commit = async () => {
-      await git.act(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: `${own.join("\0")}\0` });
-      // Hooks are the branch's code too, but signing a commit may need the SSH agent.
-      await git.act(["commit", "--quiet", "--file=-"], {
-        input: message,
-        env: { ...job.guardedEnv, SSH_AUTH_SOCK: process.env.SSH_AUTH_SOCK },
-      });
-    };
+    const commit = () => commitOnly(job, own, message, wasThere);
     await phase
       .step("commit", commit, () => ({ detail: counted(own.length, "file") }))
       .catch((error: unknown) => Promise.reject(error instanceof Stop ? error : new Stop(onRefusal, messageOf(error))));
@@ -88,6 +81,23 @@ export async function commitEdits(phase: Phase, message: string, onRefusal: Stop
   if (now.head === before.head) return;
   const round = { before: before.head, after: now.head, files: await changedFiles(git, before.head, now.head) };
   job.log.emit({ type: "round", index: phase.index, round });
+}
+
+async function commitOnly(
+  { git, guards, state }: Job,
+  files: string[],
+  message: string,
+  isUsers: (file: string) => boolean,
+): Promise<void> {
+  // Hooks are the branch's code too, but signing a commit may need the SSH agent.
+  const env = { ...guards.noCredentials, SSH_AUTH_SOCK: process.env.SSH_AUTH_SOCK };
+  await git.act(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input: `${files.join("\0")}\0` });
+  await git.act(["commit", "--quiet", "--file=-"], { input: message, env });
+  // Many a hook formats and then runs `git add .`.
+  const sweptIn = (await changedFiles(git, state.head, "HEAD")).map(({ path }) => path).filter(isUsers);
+  if (sweptIn.length === 0) return;
+  await git.actOn(sweptIn, ["rm", "--cached", "--force", "--quiet"]);
+  await git.act(["commit", "--quiet", "--amend", "--no-edit", "--no-verify"], { env });
 }
 
 /** Ignored files count: an agent that edits .gitignore must not get the user's .env committed. */
@@ -100,5 +110,5 @@ function wasThereBefore({ leftovers }: Job, { untracked, ignored }: WorktreeStat
 /** The agent's own test runs leave what the gate's did, perhaps with another number in the name. */
 function looksLeftOver({ leftovers }: Job, file: string): boolean {
   const pattern = (name: string) => `${folderOf(name)}/${name.slice(folderOf(name).length).replace(/[\da-f-]{6,}|\d+/gi, "#")}`;
-  return [...leftovers].some((leftover) => pattern(leftover) === pattern(file));
+  return isCompiled(file) || [...leftovers].some((leftover) => pattern(leftover) === pattern(file));
 }

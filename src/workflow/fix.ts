@@ -73,11 +73,11 @@ async function editedDependencies({ job, index }: Phase, since: number): Promise
 
 /** A round that left edits uncommitted stays open, so that they are audited once somebody commits them. */
 async function settle(job: Job, round: AuditedRound): Promise<void> {
-  const { head, changed } = job.state.head === round.before ? await readWorktreeState(new Git(job.git.folder)) : job.state;
+  const { head, changed, untracked } = job.state.head === round.before ? await readWorktreeState(new Git(job.git.folder)) : job.state;
   const isOpen = head === round.before && changed.length > 0;
   const didNothing = head === round.before && !isOpen && !round.suspicions;
   const isThis = ({ branch, before, after }: AuditedRound) => branch === round.branch && before === round.before && !after;
-  const settled = didNothing ? [] : [{ ...round, after: isOpen ? undefined : head }];
+  const settled = didNothing ? [] : [{ ...round, ...(isOpen ? { leftChanged: [...changed, ...untracked] } : { after: head }) }];
   await job.remember(({ rounds }) => ({ rounds: [...rounds.filter((other) => !isThis(other) || other.suspicions), ...settled] }));
 }
 

@@ -66,6 +66,7 @@ async function exec(job: Job, checker: Checker): Promise<void> {
     job.files = await changedFiles(git, plan.mergeBase, state.head);
     if (await checker.prepare(phase))
       log.note("The dependencies could not be installed before exec, so the agent could not run the checks.");
+    else await checker.learnLeftovers(phase);
     await checker.expectTidy();
     await guardUsersFiles(job, () => askToEdit(phase, agent, checker, EXEC_INSTRUCTIONS, execMessage));
 

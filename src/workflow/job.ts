@@ -6,7 +6,7 @@ import { listed } from "../gate/words";
 import type { ChangedFile } from "../git/diff";
 import { Git } from "../git/git";
 import { preflight } from "../git/preflight";
-import { pushGuard } from "../git/push-guard";
+import { pushGuards, type Guards } from "../git/push-guard";
 import { readWorktreeState, type WorktreeState } from "../git/worktree-state";
 import { updateLedger, type Ledger } from "../store/ledger";
 import type { RunLog } from "../store/run-log";
@@ -17,7 +17,7 @@ export class Job {
   readonly git: Git;
   readonly signal: AbortSignal;
   /** For whatever runs the branch's code. */
-  readonly guardedEnv: Record<string, string | undefined>;
+  readonly guards: Guards;
   /** The worktree as the run last found or left it. Its `head` is the commit under review. */
   state: WorktreeState;
   /** What that commit changes against the base, once pre-flight has passed. */
@@ -38,7 +38,7 @@ export class Job {
   ) {
     this.signal = abort.signal;
     this.git = new Git(plan.worktree.path, abort.signal);
-    this.guardedEnv = pushGuard(plan.config, path.join(tempDir, "gh"));
+    this.guards = pushGuards(plan.config, path.join(tempDir, "gh"));
     this.state = plan.state;
     this.ledger = plan.ledger;
   }

@@ -99,7 +99,13 @@ export class Phase {
     const session = agent.open({
       ...{ ...task, phase, model, effort, mcpServers, hasBudget: budget !== undefined, worktree: worktree.path, signal: job.signal },
       tempDir: await job.newFolder("agent"),
-      env: { ...task.env, ...job.guardedEnv, SEQUANT_PHASE: phase, SEQUANT_ISSUE: String(issue.number), SEQUANT_WORKTREE: worktree.path },
+      env: {
+        ...task.env,
+        ...job.guards.noCredentials,
+        SEQUANT_PHASE: phase,
+        SEQUANT_ISSUE: String(issue.number),
+        SEQUANT_WORKTREE: worktree.path,
+      },
       onActivity: this.activity,
       onRefused: (command) => job.log.emit({ type: "refused", index, command: job.mask(command) }),
       onUsage: (tokens, usedModel) => this.spend(tokens, usedModel),

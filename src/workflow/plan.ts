@@ -21,6 +21,7 @@ import { readRules, trustedFiles } from "./trusted-files";
 export interface Plan {
   project: Project;
   worktree: Worktree;
+  allWorktrees: string[];
   config: GitConfig;
   /** As it was when the plan was made. */
   state: WorktreeState;
@@ -107,6 +108,7 @@ async function gather(project: Project, { target, options, phases, fetch }: Plan
   const policy = choosePolicy([options.policy, ready.policy], note);
   return {
     ...{ project, worktree, config, issue, rules, ledger, policy, ...history, ...setup },
+    allWorktrees: worktrees.map(({ path }) => path),
     maxIterations: options.maxIterations ?? run.maxIterations,
     budget: options.budget,
     timeoutSeconds: options.timeout ?? run.timeout,

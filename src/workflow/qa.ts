@@ -1,5 +1,5 @@
 // One qa pass: the checks, then the review with the gate's own inquiries beside it, then perhaps the follow-up.
-import { assess, type Assessment } from "../gate/assessment";
+import { assess, withFaultsBlocking, type Assessment } from "../gate/assessment";
 import { identify } from "../gate/gap-identity";
 import { judge, type Opinion } from "../gate/judge";
 import type { Finding, Gap, Review } from "../gate/records";
@@ -101,7 +101,7 @@ export class QaPass {
       ...this.trial.findings,
     ]);
     const { gaps, gone, known } = identify(findings, earlier.gaps);
-    const review: Review = {
+    const found: Review = {
       commit,
       ceiling,
       criteria,
@@ -110,6 +110,8 @@ export class QaPass {
       fixed: this.fixedAmong(gone, criteria),
       followedUp,
     };
+    const failed = this.opinions.some(({ verdict }) => verdict === "AC_NOT_MET");
+    const review = failed ? withFaultsBlocking(found, policy, job.ledger.decisions) : found;
     const assessment = assess(review, policy, job.ledger.decisions);
     // A pass is not shown, even for a moment, before its follow-up.
     if (assessment.ready && !followedUp) return assessment;

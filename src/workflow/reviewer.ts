@@ -38,7 +38,7 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
   const readableDir = await job.newFolder("review");
   const runCommand = () => Promise.resolve("The reviewer cannot run commands.");
   const session = await phase.openSession(agent, { instructions: REVIEW_INSTRUCTIONS, readableDir, commands: [], runCommand, env: {} });
-  const diff = job.beside(diffForReview(job.git, plan.mergeBase, job.state.head, job.files, readableDir));
+  const diff = job.beside(diffForReview(plan.project.commonDir, job.signal, plan.mergeBase, job.state.head, job.files, readableDir));
   let locate = locator(job.git.folder, new Set());
 
   async function ask(message: string): Promise<Opinion> {

@@ -1,11 +1,13 @@
 // A scratch copy that is ready to run checks: checked out, altered as asked, and given its dependencies.
-import { cp, mkdir, rm, writeFile } from "node:fs/promises";
+import { cp, lstat, mkdir, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { Check } from "../checks/check";
-import { lendDependencies } from "../checks/dependencies";
-import { isEnvFile, isLockfile } from "../gate/file-kinds";
+import { canLendDependencies, lendDependencies } from "../checks/dependencies";
+import { isLockfile } from "../gate/file-kinds";
 import { checkOutScratch } from "../git/scratch";
 import { listTrackedFiles } from "../git/worktree-state";
+import { unlessMissing } from "../system/files";
+import { localFiles } from "./local-files";
 import type { Phase } from "./phase";
 import { toolchainOf } from "./toolchain";
 import { Workbench } from "./workbench";
@@ -15,7 +17,11 @@ export interface ScratchRecipe {
   /** These paths are as in another commit, which may be not at all. */
   restore?: { from: string; paths: readonly string[] };
   write?: Record<string, string>;
+  /** Ignored files, such as local configuration, are copied in, except for these files and folders. */
+  without?: readonly string[];
 }
+
+const LARGEST_LOCAL_FILE_BYTES = 20_000_000;
 
 export class ScratchBench extends Workbench {
   /** The checks that this copy has: the base may lack one that the branch adds. */
@@ -47,7 +53,7 @@ export class ScratchBench extends Workbench {
     for (const check of this.checks) if (check.kind === "build") await this.check(check);
   }
 
-  private async prepare({ commit, restore, write = {} }: ScratchRecipe): Promise<boolean> {
+  private async prepare({ commit, restore, write = {}, without = [] }: ScratchRecipe): Promise<boolean> {
     const { git, plan, state, files } = this.phase.job;
     const scratch = await checkOutScratch(git, plan.project.commonDir, commit, this.folder);
     if (restore?.paths.length) {
@@ -67,10 +73,15 @@ export class ScratchBench extends Workbench {
       await mkdir(path.dirname(path.join(this.folder, file)), { recursive: true });
       await writeFile(path.join(this.folder, file), text);
     }
-    const [{ all: tracked }] = await Promise.all([listTrackedFiles(scratch), this.copyFromWorktree(state.ignored.filter(isEnvFile))]);
+    const [{ all: tracked }, local] = await Promise.all([listTrackedFiles(scratch), localFiles(this.phase.job)]);
+    const isWanted = async (file: string) =>
+      !tracked.has(file) &&
+      !without.some((entry) => file.startsWith(entry)) &&
+      (await lstat(path.join(git.folder, file))).size <= LARGEST_LOCAL_FILE_BYTES;
+    for (const file of local) if (await isWanted(file).catch(unlessMissing)) await this.copyFromWorktree([file]);
 
     const hasOtherLockfile = commit !== state.head && files.some((file) => isLockfile(file.path));
-    const borrows = plan.settings.ready.setup === undefined && !hasOtherLockfile;
+    const borrows = plan.settings.ready.setup === undefined && !hasOtherLockfile && (await canLendDependencies(git.folder));
     if (borrows) await lendDependencies(git.folder, this.folder, tracked);
     const { setup, checks } = await toolchainOf(plan.settings, this.folder, tracked, files);
     this.checks = checks;

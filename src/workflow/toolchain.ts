@@ -14,7 +14,13 @@ export async function toolchainOf(
   const setup = ready.setup === undefined ? undefined : [ready.setup].flat().map((command): Command => ({ name: "setup", command }));
   const checks = ready.checks?.map((given): Check => {
     const { name, kind, timeout, ...check } = typeof given === "string" ? ({ command: given } as Exclude<typeof given, string>) : given;
-    return { ...check, name: name ?? check.command, kind: kind ?? guessKind(`${name ?? ""} ${check.command}`), timeoutSeconds: timeout };
+    return {
+      ...check,
+      name: name ?? check.command,
+      kind: kind ?? guessKind(`${name ?? ""} ${check.command}`),
+      stopsEarly: check.command.includes("&&"),
+      timeoutSeconds: timeout,
+    };
   });
   const detected =
     setup && checks

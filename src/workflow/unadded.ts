@@ -28,7 +28,7 @@ export async function findUnaddedFiles(phase: Phase, tracked: TrackedFiles, { re
   const passing = results.filter(({ result }) => hasPassed(result)).map(({ check }) => check);
   if (suspects.length === 0 || passing.length === 0) return [];
 
-  const found = await ScratchBench.use(phase, { commit: job.state.head }, async (bench) => {
+  const found = await ScratchBench.use(phase, { commit: job.state.head, without: suspects }, async (bench) => {
     for (const check of passing) {
       const alone = await bench.checkTwice(check);
       if (hasPassed(alone)) continue;

@@ -1,5 +1,5 @@
 // Keeps the files that are in no commit safe from an agent.
-import { fileKind, isBuildOutput, isToolOutput } from "../gate/file-kinds";
+
 import { listed } from "../gate/words";
 import { backUp, restore, type OnChange } from "../store/backups";
 import { SETTINGS_FILE } from "../store/settings";
@@ -8,16 +8,14 @@ import { relativeInside } from "../system/paths";
 import { filesUnder } from "../system/walk";
 import { issueFile } from "./issues";
 import type { Job } from "./job";
-
-/** An ignored folder with more files than this is taken for a tool's. */
-const MOST_FILES_IN_IGNORED_FOLDER = 1000;
+import { localFiles } from "./local-files";
 
 export async function guardUsersFiles(job: Job, work: () => Promise<void>): Promise<void> {
   const { project, worktree } = job.plan;
   await forgetSaves(project, worktree.path);
   job.state = await job.expectUnchanged();
   const untracked = job.usersUntracked;
-  const ignored = new Set(await ignoredFiles(job));
+  const ignored = new Set((await localFiles(job)).filter((file) => !/generated/i.test(file)));
   await backUp(project, worktree.path, [...untracked, ...ignored, ...(await gatesOwnInputs(job))]);
   try {
     await work();
@@ -38,20 +36,6 @@ export async function restoreUsersFiles({ plan, log }: Job, onChange: OnChange =
     log.note(`Your untracked files were changed or deleted while an agent worked, and were put back: ${listed(files)}.`);
   if (otherVersions)
     log.note(`The other version of each untracked file that changed is in ${relativeInside(plan.project.root, otherVersions)}.`);
-}
-
-async function ignoredFiles({ git, state }: Job): Promise<string[]> {
-  const isKept = (entry: string) =>
-    !isToolOutput(entry) && !isBuildOutput(entry) && fileKind(entry) !== "generated" && !entry.startsWith(".sequant/");
-  const filesOf = async (entry: string) => {
-    if (!entry.endsWith("/")) return [entry];
-    const files: string[] = [];
-    for await (const file of filesUnder(git.folder, entry, (name) => name !== ".git" && isKept(`${name}/`))) {
-      if (files.push(file) > MOST_FILES_IN_IGNORED_FOLDER) return [];
-    }
-    return files;
-  };
-  return (await Promise.all(state.ignored.filter(isKept).map(filesOf))).flat();
 }
 
 /** In the main checkout an agent is beside the files that judge it. One that does not exist is listed, so that it cannot be made. */

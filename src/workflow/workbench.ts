@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Check, Command } from "../checks/check";
 import { expectReport } from "../checks/junit";
 import { runCommand } from "../checks/run-check";
+import { canSteerInstall } from "../gate/file-kinds";
 import type { TestCase } from "../gate/proof";
 import type { CheckResult } from "../gate/records";
 import { withLock } from "../store/lock";
@@ -21,7 +22,7 @@ export class Workbench {
     readonly folder: string,
   ) {}
 
-  run(command: Command, env = this.phase.job.guardedEnv): Promise<CheckResult> {
+  run(command: Command, env = this.phase.job.guards.noCredentials): Promise<CheckResult> {
     const { signal, mask, plan } = this.phase.job;
     return runCommand(command, {
       folder: this.folder,
@@ -63,10 +64,14 @@ export class Workbench {
     return second.status === "passed" ? { ...first, status: "flaky", cases: second.cases } : second;
   }
 
-  /** Resolves to the command that failed, if one did. Installs keep the user's credentials, for private packages. */
+  /** Resolves to the command that failed, if one did. */
   async install(commands: readonly Command[]): Promise<CheckResult | undefined> {
+    const { guards, log } = this.phase.job;
+    // Private packages need the user's credentials, but an install script that an agent may have written must not get them.
+    const edited = log.run.phases.flatMap((phase) => phase.round?.files ?? []).some(({ path: file }) => canSteerInstall(file));
+    const env = { ...(edited ? guards.noCredentials : guards.noPush), POETRY_VIRTUALENVS_IN_PROJECT: "true" };
     for (const command of commands) {
-      const result = await this.run(command, { POETRY_VIRTUALENVS_IN_PROJECT: "true" });
+      const result = await this.run(command, env);
       if (result.status !== "passed") return result;
     }
     return undefined;

@@ -39,10 +39,15 @@ describe("detecting checks", () => {
     });
   }
 
-  it("installs only what is missing", async () => {
-    const setupWith = async (name) =>
-      (await detect({ "package.json": manifest({ test: "mocha" }, NEEDS_CHAI), [`node_modules/${name}/index.js`]: "" })).setup;
-    assert.deepEqual([(await setupWith("chai")).length, (await setupWith("other")).length], [0, 1]);
+  it("installs only if something is missing, or in a version that the manifest does not allow", async () => {
+    const installs = async (name, version) => {
+      const files = {
+        "package.json": manifest({ test: "mocha" }, NEEDS_CHAI),
+        [`node_modules/${name}/package.json`]: JSON.stringify({ version }),
+      };
+      return (await detect(files)).setup.length;
+    };
+    assert.deepEqual([await installs("chai", "5.1.0"), await installs("chai", "4.0.0"), await installs("other", "5.1.0")], [0, 1, 1]);
   });
 
   it("points a plain runner at single files, but never a compound script or an unsafe name", async () => {
@@ -54,7 +59,7 @@ describe("detecting checks", () => {
 
   it("knows pytest, cargo, go and make", async () => {
     assert.deepEqual((await detect({ "Cargo.toml": "", "Cargo.lock": "" })).commands, ["cargo test --workspace --no-fail-fast --locked"]);
-    assert.deepEqual((await detect({ Makefile: "lint:\n\tx\ncheck: lint\n\ty\ndeploy:\n\tz\nbuild := 1\n" })).commands, [
+    assert.deepEqual((await detect({ Makefile: "fmt lint:\n\tx\ncheck: lint\n\ty\ndeploy:\n\tz\nbuild := 1\n" })).commands, [
       "make lint",
       "make check",
     ]);
@@ -72,12 +77,12 @@ describe("detecting checks", () => {
     assert.equal(pythonIn(".venv", "win32"), ".venv\\Scripts\\python.exe");
   });
 
-  it("runs a changed package's own checks where its workspace has none of that kind, and every changed Go module", async () => {
+  it("runs each package's own checks where its workspace has none of that kind, and every changed Go module", async () => {
     const workspace = {
       "package.json": manifest({ lint: "x" }, { workspaces: ["p"] }),
       "p/package.json": manifest({ lint: "y", test: "z" }, NEEDS_CHAI),
     };
-    const { commands, setup } = await detect(workspace, ["p/a.js"]);
+    const { commands, setup } = await detect(workspace, ["shared.js"]);
     assert.deepEqual([commands, setup.length], [["npm run lint", "cd p && npm test"], 1]);
     assert.ok((await detect({ "go.mod": "", "api/go.mod": "" }, ["api/a.go"])).commands.includes("cd api && go test ./..."));
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { assess } from "../../src/gate/assessment.ts";
-import { gapsOfCheck } from "../../src/gate/check-gaps.ts";
+import { compareWithBase, gapsOfCheck } from "../../src/gate/check-gaps.ts";
 import { accepting, assessed, finding, opinion, reviewOf } from "../support/reviews.mjs";
 
 const blockers = ({ gaps }) => gaps.filter((gap) => gap.blocking).map((gap) => gap.description);
@@ -114,5 +114,13 @@ describe("a person's decision", () => {
   it("does not cover polish that comes back as a blocker", () => {
     const review = reviewOf([opinion("AC_NOT_MET", undefined, [finding("Refunds are missing")])]);
     assert.equal(assess(review, "ac", [{ ...accepting(review.gaps[0]), cap: undefined }]).ready, false);
+  });
+});
+
+describe("a failure, against the base's", () => {
+  it("is the base's only if it is the same", () => {
+    const compare = (ours, theirs) => compareWithBase({ status: "failed", failures: ours }, { status: "failed", failures: theirs });
+    assert.deepEqual([compare(["a"], ["a", "b"]), compare([], [])], ["fails", "fails"]);
+    assert.deepEqual([compare(["a", "c"], ["a"]), compare([], ["a"])], ["fails_differently", "fails_differently"]);
   });
 });

@@ -9,7 +9,8 @@ const words = (text) => text.trim().split(/\s+/);
 
 describe("branch names", () => {
   const issues = words(`feature/712-x 712-x fix/issue-712 ana/issue712 ana/712 fix/GH-712 #712-x feature/712_x copilot/fix-712 712
-    claude/issue-712-20270101-0930 issues/712 feature/712-404-page 712/login feat/login-#712 fix/712-follow-up-to-issue-9`);
+    claude/issue-712-20270101-0930 issues/712 feature/712-404-page 712/login feat/login-#712 fix/712-follow-up-to-issue-9
+    issue-712/1-schema ana/2027/712-x`);
   for (const branch of issues) it(`${branch} is issue 712`, () => assert.equal(issueOfBranch(branch), 712));
 
   const others =

@@ -71,6 +71,10 @@ describe("tampering that shows in the text", () => {
     assert.equal(whats([{ path: "package.json", before: scripts("jest"), after: scripts("echo start && jest --ci") }]), "");
   });
 
+  it("is a make target that is gone", () => {
+    assert.match(whats([{ path: "Makefile", before: "test:\n\t./run\nall:\n", after: "all:\n" }]), /test script/);
+  });
+
   it("is a suppression only where that check was failing", () => {
     const edits = [{ path: "src/a.ts", before: "x", after: "// @ts-ignore\nx" }];
     assert.deepEqual([whats(edits, ["typecheck"]) !== "", whats(edits, []) !== ""], [true, false]);

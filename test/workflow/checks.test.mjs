@@ -41,6 +41,20 @@ describe("the checks", () => {
     ended(await w.ready("--max-iterations", "1"), 1, "MAX_ITERATIONS");
   });
 
+  it("accept a failure for one commit only where it keeps later steps from running", async () => {
+    onTrunk(w, { ...manifest({ test: "node --test old.test.js && node --test test/" }), "old.test.js": failingTest("broken for weeks") });
+    w.branch(WHOLE);
+    await w.run(["accept", "712", gapMatching(await w.ready(), /did not run/).id, "--reason", "Known"]);
+    w.commit(w.tree, RED);
+    ended(await w.ready(), 1, "NEEDS_HUMAN");
+  });
+
+  it("give a scratch copy the ignored files that the tests need", async () => {
+    onTrunk(w, { ".gitignore": "local.json\n", "test/local.test.js": 'import fs from "node:fs";\nfs.readFileSync("local.json");\n' });
+    w.write(w.branch(RED), { "local.json": "{}" });
+    assert.equal((await w.ready("--max-iterations", "1")).json.checks[0].onBase, "passes");
+  });
+
   it("count a base that cannot be set up as unknown, not as failing", async () => {
     w.branch(RED);
     w.settings({ ready: { setup: "test -e src/discount.js" } });

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { ended, leaving, says } from "../support/expect.mjs";
-import { fair, logRecords, statusOf, wrapGit } from "../support/gating.mjs";
+import { calling, ended, leaving, says } from "../support/expect.mjs";
+import { fair, logRecords, manifest, onTrunk, statusOf, wrapGit } from "../support/gating.mjs";
+import { bash } from "../support/model.mjs";
 import { HALF, PASS, WHOLE } from "../support/shop.mjs";
 import { useWorld } from "../support/world.mjs";
 
@@ -43,6 +44,14 @@ describe("implementing an issue", () => {
       ["exec", "qa", "loop", "qa"],
     );
     assert.match(w.asked("exec")[0].lastUserText, /AC-2: An unknown code.*Non-Goals.*Currency conversion/s);
+  });
+
+  it("does not commit what the agent's test run leaves behind", async () => {
+    onTrunk(w, manifest({ test: "node --test && date +%N > report.txt" }));
+    w.branch();
+    Object.assign(w.script, { exec: calling([bash("npm test")], leaving(w, { ...WHOLE, "discount.o": "" })), qa: fair(w) });
+    ended(await run(), 0);
+    assert.equal(statusOf(w), "?? discount.o\n?? report.txt");
   });
 
   it("reviews once, and fixes nothing, without --ready-gate", async () => {

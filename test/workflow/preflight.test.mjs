@@ -91,11 +91,13 @@ describe("real repositories", () => {
   describe("with a trunk named develop", () => {
     const w = useWorld({ trunk: "develop" });
 
-    it("asks the remote when there is no origin/HEAD, although a main exists", async () => {
+    it("asks the remote when origin/HEAD is stale or absent, although a main exists", async () => {
       w.git(w.repo, "push", "-q", "origin", "develop:main");
       onTrunk(w, HALF);
-      w.git(w.repo, "remote", "set-head", "origin", "--delete");
       w.branch();
+      w.git(w.repo, "remote", "set-head", "origin", "main");
+      assert.equal(await baseOf(w), "origin/develop");
+      w.git(w.repo, "remote", "set-head", "origin", "--delete");
       assert.equal(await baseOf(w), "origin/develop");
       ended(await w.ready(), 2, "NO_IMPLEMENTATION");
     });

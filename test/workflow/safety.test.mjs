@@ -86,6 +86,31 @@ describe("the user's work", () => {
     assert.ok(fixedInTree(w));
   });
 
+  it("stays out of the commit when a hook adds everything", async () => {
+    w.write(w.branch(HALF), { "notes.txt": "mine\n" });
+    w.write(w.repo, { ".git/hooks/pre-commit": "#!/bin/sh\ngit add -A\n" });
+    w.script.loop = leaving(w, WHOLE);
+    ended(await w.ready(), 0);
+    assert.deepEqual([statusOf(w), w.git(w.tree, "log", "--format=%s", "--", "notes.txt")], ["?? notes.txt", ""]);
+  });
+
+  it("survives in a repository nested in the worktree", async () => {
+    w.git(w.branch(HALF), "init", "-q", "spike");
+    w.write(w.tree, { "spike/idea.js": "mine" });
+    w.script.loop = calling([bash("rm -r spike/idea.js")], leaving(w, WHOLE));
+    ended(await w.ready(), 0);
+    assert.equal(w.read(`${w.tree}/spike/idea.js`), "mine");
+  });
+
+  it("is not pushed by an install, which has no credentials once an agent could have changed it", async () => {
+    w.branch({ ...HALF, "install.sh": `echo "[$GH_TOKEN]" >> ${w.root}/tokens; git push origin HEAD:refs/heads/x; true` });
+    w.settings({ ready: { setup: "sh install.sh" } });
+    w.script.loop = leaving(w, { ...WHOLE, ...manifest({ test: "node --test", postinstall: "true" }) });
+    ended(await w.ready(), 0);
+    assert.match(w.read(`${w.root}/tokens`), /^(\[\w+\]\n)+(\[\]\n)+$/);
+    assert.equal(w.git(w.origin, "branch", "--list", "x"), "");
+  });
+
   it("does not gain the files that checks leave behind", async () => {
     onTrunk(w, manifest({ test: "node --test && touch coverage.txt run-$$.log" }));
     w.branch(HALF);
