@@ -1,5 +1,5 @@
 // `npm test`: installs what is missing, builds, and runs every suite.
-// `npm test -- rules engine` picks suites, `npm test -- test/git` picks files or folders, and `--grep TEXT` picks tests.
+// `npm test -- rules engine` picks suites, `npm test -- test/store` picks files or folders, and `--grep TEXT` picks tests.
 // It imports no package before it has installed them.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";

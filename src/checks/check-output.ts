@@ -11,7 +11,7 @@ const FAILURE = new RegExp(
     String.raw`^\s*not ok \d+(?: -)? (?!.*# (?:TODO|SKIP))(.+)`, // TAP
     String.raw`^\s*[✖✕×●] (?!failing tests|Console|\d+ problems?)(.+)`, // node:test, Jest, Vitest
     String.raw`^\s*FAIL\s+(\S.*)`, // Jest and Vitest files, Go packages
-    String.raw`^ {2,}\d+\) (.+)`, // Mocha, RSpec
+    String.raw`^ {2,}\d+\) (.*[^:])$`, // Mocha, RSpec
     String.raw`^(?:FAILED|ERROR|FAIL):? ([^\s(].*?)(?: - .*)?$`, // pytest, unittest
     String.raw`^\s*--- FAIL: (\S+)`, // Go
     String.raw`^test (.+) \.\.\. FAILED`, // cargo

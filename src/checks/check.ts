@@ -13,6 +13,8 @@ export interface Check extends Command {
   kind: CheckKind;
   /** The subfolder that its command moves to. */
   folder?: string;
+  /** What an agent is told that it may run, where the command has flags that only the gate needs. */
+  runner?: string;
   /** A chain of steps that ends at the first failure, leaving the others unrun. */
   stopsEarly?: boolean;
   /** A command that mends what this check finds, such as a formatter. */

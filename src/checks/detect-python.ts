@@ -41,7 +41,7 @@ export async function detectPython(folder: string, files: readonly string[]): Pr
   return {
     coversSubfolders: true,
     setup: install ? [{ name: "install", command: install }] : [],
-    checks: [{ name: "pytest", kind: "test", command, only }],
+    checks: [{ name: "pytest", kind: "test", command, runner: pytest, only }],
   };
 }
 

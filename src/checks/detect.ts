@@ -18,7 +18,11 @@ const detectCargo: Ecosystem["detect"] = async (folder, files) => {
   if (manifest === undefined) return undefined;
   // Without `--no-fail-fast`, one failing target hides the failures of the others.
   const command = `cargo test --workspace --no-fail-fast${files.includes("Cargo.lock") ? " --locked" : ""}`;
-  return { setup: [], checks: [{ name: "cargo test", kind: "test", command }], coversSubfolders: /^\[workspace\b/m.test(manifest) };
+  return {
+    setup: [],
+    checks: [{ name: "cargo test", kind: "test", command, runner: "cargo test" }],
+    coversSubfolders: /^\[workspace\b/m.test(manifest),
+  };
 };
 
 const detectGo: Ecosystem["detect"] = async (folder) => {
@@ -26,7 +30,13 @@ const detectGo: Ecosystem["detect"] = async (folder) => {
   const packagesOf = (tests: readonly string[]) => tests.filter((test) => test.endsWith("_test.go")).map((test) => `./${folderOf(test)}`);
   const checks: Check[] = [
     { name: "go vet", kind: "lint", command: "go vet ./..." },
-    { name: "go test", kind: "test", command: "go test ./...", only: (tests) => withPaths("go test", [...new Set(packagesOf(tests))]) },
+    {
+      name: "go test",
+      kind: "test",
+      command: "go test ./...",
+      runner: "go test",
+      only: (tests) => withPaths("go test", [...new Set(packagesOf(tests))]),
+    },
   ];
   return { setup: [], checks, coversSubfolders: false };
 };
@@ -89,6 +99,7 @@ function inFolder(folder: string, { setup, checks }: Toolchain): Toolchain {
   const movedCheck = (check: Check): Check => ({
     ...moved(check),
     folder,
+    runner: check.runner && there(check.runner),
     only(tests) {
       const command = check.only?.(under(folder, tests));
       return command && there(command);

@@ -27,7 +27,10 @@ export async function askToEdit(
 ): Promise<void> {
   const { job } = phase;
   const { rules, issue, settings } = job.plan;
-  const commands = [...checker.checks.flatMap(({ command, fix }) => (fix ? [command, fix] : [command])), ...settings.ready.allowCommands];
+  const commands = [
+    ...checker.checks.flatMap(({ command, runner = command, fix }) => (fix ? [runner, fix] : [runner])),
+    ...settings.ready.allowCommands,
+  ];
   const bench = new Workbench(phase, job.git.folder);
   // Its own test runs must be the same as the gate's.
   const env = checker.checks.find((check) => check.env)?.env;

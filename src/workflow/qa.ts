@@ -129,12 +129,17 @@ export class QaPass {
 
   /**
    * Nothing was fixed if the commit is the same, or if a round may have cheated.
-   * And tests alone cannot clear what a model found, except by proving its criteria.
+   * A check that did not run clears nothing, and tests alone clear what a model found only by proving its criteria.
    */
   private fixedAmong(gone: Gap[], criteria: Review["criteria"]): Gap[] {
     const { state, ledger } = this.job;
     if (this.earlier.commit === state.head || ledger.rounds.some(({ after, suspicions }) => after === state.head && suspicions)) return [];
     const isProved = (id: string) => criteria.some((criterion) => criterion.id === id && criterion.status === "MET");
-    return gone.filter((gap) => this.phase.agent !== undefined || gap.origin === "gate" || gap.affectedAcs?.every(isProved));
+    const checks = this.job.log.run.phases[this.phase.index]?.checks ?? [];
+    const wasLookedFor = ({ origin, check, affectedAcs }: Gap) =>
+      origin === "gate"
+        ? !check || checks.some(({ name }) => name === check.name)
+        : this.phase.agent !== undefined || affectedAcs?.every(isProved);
+    return gone.filter(wasLookedFor);
   }
 }

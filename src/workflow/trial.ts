@@ -52,7 +52,10 @@ export async function tryTestsOnBase(phase: Phase, checks: readonly Check[], che
   const cases = results.flatMap((result) => result.cases);
   const failed = results.find((result) => !hasPassed(result));
   if (!failed) return { cases, findings: [gapOfIdleTests(tests)], summary: `They all pass without the branch's code: ${listed(tests)}.` };
-  const how = failed.failures.length > 0 ? listed(failed.failures, 20) : failed.output.slice(-600);
+  const how =
+    failed.failures.length > 0
+      ? listed(failed.failures, 20)
+      : failed.output.slice(Math.max(0, failed.output.search(/^.*error/im))).slice(0, 600);
   return {
     cases,
     findings: [],
