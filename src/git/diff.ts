@@ -52,9 +52,14 @@ export async function diffForReview(
   const format = ["--find-renames", "--unified=5", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/", `--output=${file}`];
   // Away from the worktree and its index, so that the branch's own .gitattributes cannot pass its code off as binary.
   const env = { GIT_DIR: commonDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: path.join(folder, "no-index") };
-  const paths = GENERATED_GLOBS.map((glob) => `:(top,exclude,glob)${glob}`);
-  await new Git(folder, signal).act(["-c", "core.quotePath=false", "diff", ...PLAIN, ...format, from, to, "--", ...paths], { env });
   const named = files.map((changed) => changed.path).filter((name) => fileKind(name) === "generated");
+  // Git tries every glob on every path of a changed folder, so names are faster, while they fit on a command line.
+  const paths =
+    named.length <= 100
+      ? named.map((name) => `:(top,exclude,literal)${name}`)
+      : GENERATED_GLOBS.map((glob) => `:(top,exclude,glob)${glob}`);
+  await new Git(folder, signal).act(["-c", "core.quotePath=false", "diff", ...PLAIN, ...format, from, to, "--", ...paths], { env });
+
   const { size } = await stat(file);
   if (size <= PASTED_DIFF_BYTES) return { patch: await readFile(file, "utf8"), named };
   if (size > LARGEST_DIFF_BYTES) {

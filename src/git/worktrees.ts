@@ -27,12 +27,18 @@ export interface Worktree {
 
 export async function findRepository(folder: string): Promise<Repository> {
   const git = new Git(folder);
-  const [common, [main]] = await Promise.all([git.askLine("rev-parse", "--git-common-dir"), readEntries(git)]).catch((error: unknown) => {
-    if (!(error instanceof GitError)) throw error;
-    if (/safe\.directory/.test(messageOf(error))) throw new UserError(messageOf(error));
-    throw new UserError(`${folder} is not in a git repository. Open the project's folder, or one of its worktrees.`);
-  });
+  const [common, config] = await Promise.all([git.askLine("rev-parse", "--git-common-dir"), GitConfig.read(git)]).catch(
+    (error: unknown) => {
+      if (!(error instanceof GitError)) throw error;
+      if (/safe\.directory/.test(messageOf(error))) throw new UserError(messageOf(error));
+      throw new UserError(`${folder} is not in a git repository. Open the project's folder, or one of its worktrees.`);
+    },
+  );
   const commonDir = await realpath(path.resolve(folder, common));
+  // The usual layout needs no listing, which is slow with many worktrees.
+  const isUsual = path.basename(commonDir) === ".git" && config.get("core.bare") === "false" && !config.get("core.worktree");
+  if (isUsual) return { root: path.dirname(commonDir), commonDir, bare: false };
+  const [main] = await readEntries(git);
   const listed = main?.get("worktree");
   if (!listed || main?.has("bare")) return { root: commonDir, commonDir, bare: true };
   if (!samePath(listed, commonDir)) return { root: path.resolve(listed), commonDir, bare: false };

@@ -78,7 +78,11 @@ export async function listRuns(
   const runs: Run[] = [];
   const batch = Math.min(limit, 32);
   for (let start = 0; start < ids.length && runs.length < limit; start += batch) {
-    const read = await Promise.all(ids.slice(start, start + batch).map((id) => project.runs.read(id)));
+    const read = await Promise.all(
+      ids
+        .slice(start, start + batch)
+        .map(async (id) => (!failed || (await project.runs.mayHaveFailed(id)) ? project.runs.read(id) : undefined)),
+    );
     runs.push(...read.filter((run): run is Run => run !== undefined && (!failed || run.phases.some((phase) => phase.error))));
   }
   return runs.slice(0, limit);
