@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { eventually, gate, problem, problems, useExtension } from "../support/extension.mjs";
 import { useHostWorld } from "../support/host-world.mjs";
 import { addIssue, POLISHED } from "../support/issues.mjs";
-import { gap, HALF, POLISH, review, UNMET, WHOLE } from "../support/shop.mjs";
+import { gap, HALF, PASS, POLISH, review, UNMET, WHOLE } from "../support/shop.mjs";
 
 const { Error, Warning, Information } = vscode.DiagnosticSeverity;
 const NOWHERE = gap("Nothing limits guessing of codes", { category: "risk_gap", evidence: "no rate limit", recommendedAction: "document" });
@@ -35,13 +35,14 @@ describe("Problems", () => {
     assert.deepEqual([unmet.uri.fsPath, unmet.range.start.line], [join(tree, "src/discount.js"), 2]);
     assert.match(nowhere.relatedInformation[0].message, /no rate limit/);
 
-    const fixesOf = async ({ uri, range }) => {
-      await vscode.workspace.openTextDocument(uri);
-      const actions = await vscode.commands.executeCommand("vscode.executeCodeActionProvider", uri, range, "quickfix");
-      return actions.map((action) => action.command?.command).filter((name) => name?.startsWith("sequantGate."));
-    };
-    assert.deepEqual(await fixesOf(unmet), ["sequantGate.fixGap", "sequantGate.acceptGap", "sequantGate.showReport"]);
-    assert.deepEqual(await fixesOf(nowhere), ["sequantGate.acceptGap", "sequantGate.showReport"]);
+    const fixesOf = ({ uri, range }) =>
+      eventually(async () => {
+        await vscode.workspace.openTextDocument(uri);
+        const actions = await vscode.commands.executeCommand("vscode.executeCodeActionProvider", uri, range, "quickfix");
+        return actions.flatMap(({ title }) => /^\w+(?= this gap)/.exec(title) ?? []).join(", ");
+      });
+    assert.equal(await fixesOf(unmet), "Fix, Accept, Show");
+    assert.equal(await fixesOf(nowhere), "Accept, Show");
     assert.equal((await vscode.workspace.openTextDocument(nowhere.uri)).getText(nowhere.range), NOWHERE.description);
 
     w.git(w.repo, "worktree", "remove", "--force", tree);
@@ -74,6 +75,17 @@ describe("Problems", () => {
     assert.match(magic().message, /outdated/);
     w.commit(w.tree, { "src/discount.js": `// one\n// two\n${source}${source}` });
     await eventually(() => magic().uri.scheme === "sequant-commit");
+  });
+
+  it("keeps the entries over a run that reviews nothing, and drops them when a review no longer finds the gap", async () => {
+    await polished(5);
+    w.write(w.tree, { "src/cart.js": "// unfinished\n" });
+    assert.equal((await gate(5)).reason, "DIRTY_WORKTREE");
+    await eventually(() => magic()?.message.includes("from an earlier run"));
+    w.git(w.tree, "restore", ".");
+    w.script.qa = () => PASS;
+    await gate(5);
+    await eventually(() => problems().length === 0);
   });
 
   it("shows all of 2,000 gaps", async () => {

@@ -15,6 +15,8 @@ export async function openWorkbench(options) {
     "window.dialogStyle": "custom",
     "files.autoSave": "off",
     "git.enabled": false,
+    // An editor that is still opening would take the focus, and with it the picker.
+    "workbench.quickOpen.closeOnFocusLost": false,
     "remote.autoForwardPorts": false,
     ...options.settings,
   };
@@ -59,7 +61,7 @@ export async function eventually(holds, what) {
   assert.ok(await until(holds, PATIENCE_MS), `never happened: ${what}`);
 }
 
-class Workbench {
+export class Workbench {
   constructor({ page, close }) {
     Object.assign(this, { page, close });
     // The browser asks before leaving a window that has a task running.

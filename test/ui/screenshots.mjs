@@ -93,7 +93,7 @@ try {
   await ui.problem(POLISH.description).click();
   await see(ui.page.locator(".squiggly-warning"));
   await ui.page.locator(".view-line", { hasText: "0.9" }).getByText("0.9").click();
-  await ui.page.keyboard.press("Control+.");
+  await ui.page.locator(".monaco-editor .lightBulbWidget, .monaco-editor .codicon-gutter-lightbulb").filter({ visible: true }).click();
   await see(ui.page.locator(".action-widget").getByText("Fix this gap"));
   await forReadme("problems");
   await ui.page.keyboard.press("Escape");

@@ -63,7 +63,7 @@ export function registerCommands(model: Model, tasks: Tasks, panels: Panels, tre
     implement: (argument) => implementCommand(model, tasks, argument),
     linkBranch: (argument) => linkBranchCommand(model, argument),
 
-    showReport: onRow("Show Report", {}, (row, { item }) => panels.show(row.path, { reveal: item })),
+    showReport: onRow("Show Report", {}, (row, { item }) => panels.show(row.path, item ? { reveal: item, run: row.reviewed } : {})),
     copyReport: onRun("Copy Report", (_row, run) => vscode.env.clipboard.writeText(reportMarkdown(run))),
     showFailedPhases: () => showFailedPhases(model, panels, documents),
     openEvidence: onRun("Open Evidence", (row, run, { item }) => {

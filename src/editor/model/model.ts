@@ -2,14 +2,15 @@
 import path from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../../gate/errors";
+import { lastReview } from "../../gate/outcome";
 import { pathKey, relativeInside } from "../../system/paths";
-import { openProject, refreshIssueTexts, type IssueWorktree, type Project } from "../../workflow";
+import { openProject, refreshIssueTexts, type Project } from "../../workflow";
 import { inBackground, log } from "../log";
 import { editorHost } from "../settings";
 import { coalesce } from "./coalesce";
 import { PathWatcher } from "./path-watcher";
 import { Repository } from "./repository";
-import type { Job, Row } from "./row";
+import type { Job, Row, Status } from "./row";
 import { WorkspacePaths } from "./workspace-paths";
 
 /** GitHub cannot be watched, so an issue's text is read again when the user looks, but no more often than this. */
@@ -131,7 +132,7 @@ export class Model {
 
   private rebuild(): void {
     const rows = new Map<string, Row>();
-    const put = (project: Project, status: IssueWorktree, job?: Job) => {
+    const put = (project: Project, status: Status, job?: Job) => {
       const key = pathKey(status.path);
       rows.set(key, { ...status, key, project, job });
     };
@@ -141,7 +142,8 @@ export class Model {
       const stored = job.worktree === undefined ? undefined : rows.get(pathKey(job.worktree));
       if (run) {
         const place = stored ?? { path: run.worktree, branch: run.branch, head: run.head, isMain: false, missing: false };
-        put(project, { ...place, issue, run, title: run.issue.title, outdated: undefined }, job);
+        const reviewed = lastReview(run) ? run : stored?.reviewed;
+        put(project, { ...place, issue, run, reviewed, title: run.issue.title, outdated: undefined }, job);
       } else if (stored && !stored.job) put(project, stored, job);
     }
     for (const [key, row] of rows) {

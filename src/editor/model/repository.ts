@@ -2,14 +2,17 @@
 import { readdir } from "node:fs/promises";
 import path from "node:path";
 import { messageOf } from "../../gate/errors";
-import { isLive } from "../../gate/run";
-import { listWorktrees, readStatuses, type IssueWorktree, type Project, type Worktree } from "../../workflow";
+import { lastReview } from "../../gate/outcome";
+import { isLive, type Run } from "../../gate/run";
+import { listRuns, listWorktrees, readStatuses, type IssueWorktree, type Project, type Worktree } from "../../workflow";
 import { log } from "../log";
 import { coalesce } from "./coalesce";
 import { PathWatcher } from "./path-watcher";
+import type { Status } from "./row";
 
 /** An owner that dies together with its watchdog changes no file, so somebody else's live run is looked at now and then. */
 const LIVENESS_MS = 10_000;
+const RUNS_SEARCHED = 10;
 
 export interface RepositoryOwner {
   changed(): void;
@@ -19,7 +22,7 @@ export interface RepositoryOwner {
 
 export class Repository {
   worktrees: Worktree[] = [];
-  statuses: IssueWorktree[] = [];
+  statuses: Status[] = [];
   /** Why the last reading failed. */
   problem?: string;
 
@@ -74,7 +77,16 @@ export class Repository {
       // Something may have changed between the listing and a new watcher's start.
       if (this.gitFiles.watch(await gitPaths(this.project.commonDir, this.worktrees))) void this.refresh();
     }
-    this.statuses = await readStatuses(this.project, this.worktrees);
+    const statuses = await readStatuses(this.project, this.worktrees);
+    this.statuses = await Promise.all(statuses.map(async (status) => ({ ...status, reviewed: await this.lastReviewed(status) })));
+  }
+
+  private async lastReviewed({ run, issue }: IssueWorktree): Promise<Run | undefined> {
+    if (!run || lastReview(run)) return run;
+    const known = this.statuses.find((status) => status.run?.id === run.id);
+    if (known) return known.reviewed;
+    const earlier = await listRuns(this.project, { issue, limit: RUNS_SEARCHED });
+    return earlier.find((other) => other.worktree === run.worktree && lastReview(other));
   }
 
   private gateFileChanged(name: string): void {

@@ -5,8 +5,13 @@ import { isLive, type Phase, type Run } from "../../gate/run";
 import type { IssueWorktree, Project } from "../../workflow";
 import { plainLine } from "../plain";
 
+export interface Status extends IssueWorktree {
+  /** The last run that has a review. A run that is cancelled, or stopped by pre-flight, does not make the known gaps go away. */
+  reviewed?: Run;
+}
+
 /** Never mutated, and the same object for as long as nothing in it changes. */
-export interface Row extends IssueWorktree {
+export interface Row extends Status {
   /** The worktree's path, in a form fit for comparing. */
   key: string;
   project: Project;

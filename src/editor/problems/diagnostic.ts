@@ -7,9 +7,11 @@ import { plainLine } from "../plain";
 
 export const SOURCE = "sequant";
 
+export const isFromEarlierRun = (row: Row): boolean => row.reviewed?.id !== row.run?.id;
+
 export class GapDiagnostic extends vscode.Diagnostic {
   constructor(
-    readonly worktree: string,
+    readonly row: Row,
     readonly gap: AssessedGap,
     range: vscode.Range,
     message: string,
@@ -22,10 +24,13 @@ export class GapDiagnostic extends vscode.Diagnostic {
 }
 
 export function diagnosticFor(row: Row, gap: AssessedGap, place: vscode.Location): GapDiagnostic {
-  const remarks = [row.outdated && "outdated", place.uri.scheme === COMMIT_SCHEME && "the line has changed since the review"];
+  const remarks = [
+    isFromEarlierRun(row) ? "from an earlier run" : row.outdated && "outdated",
+    place.uri.scheme === COMMIT_SCHEME && "the line has changed since the review",
+  ];
   const message = `${plainLine(gap.description, 1000) || gap.id} (${[`#${row.issue}`, ...remarks].filter(Boolean).join(", ")})`;
-  const diagnostic = new GapDiagnostic(row.path, gap, place.range, message);
-  const finder = gap.origin === "gate" || !row.run ? "the gate" : (row.run.agents.qa ?? agentsOf(row.run));
+  const diagnostic = new GapDiagnostic(row, gap, place.range, message);
+  const finder = gap.origin === "gate" || !row.reviewed ? "the gate" : (row.reviewed.agents.qa ?? agentsOf(row.reviewed));
   const evidence = `Evidence from ${finder}: ${plainLine(gap.evidence, 1000) || "none given"}`;
   diagnostic.relatedInformation = [new vscode.DiagnosticRelatedInformation(place, evidence)];
   return diagnostic;

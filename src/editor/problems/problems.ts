@@ -61,7 +61,7 @@ export class Problems {
 
   private groupsOf(row: Row): Map<string, Group> {
     const byFile = new Map<string | undefined, Group>();
-    for (const gap of row.run && !row.missing ? openGaps(row.run) : []) {
+    for (const gap of row.reviewed && !row.missing ? openGaps(row.reviewed) : []) {
       const file = gap.location?.file;
       const uriOf = () => (file ? this.model.paths.uriOf(row.path, file) : pageUri(row.path, `Gaps of #${row.issue}`));
       const group = byFile.get(file) ?? { row, uri: uriOf(), entries: [], shownOn: [] };
@@ -123,8 +123,8 @@ export class Problems {
 function placeInFile({ row, uri, entries }: Group, lines: Lines | undefined) {
   return entries.flatMap((entry) => {
     const { gap, anchor } = entry;
-    if (!row.run || !gap.location) return [];
-    const place = locate(row, outcomeFor(row.run).commit, gap.location, uri, lines, anchor);
+    if (!row.reviewed || !gap.location) return [];
+    const place = locate(row, outcomeFor(row.reviewed).commit, gap.location, uri, lines, anchor);
     // The next edit is followed from where the line has turned out to be.
     entry.anchor = lines && gap.location.line && place.uri === uri ? lines.anchorAt(place.range.start.line) : undefined;
     return [{ gap, place }];
@@ -136,5 +136,6 @@ const hasSameGaps = (a: Row, b: Row): boolean =>
   a.head === b.head &&
   a.missing === b.missing &&
   a.outdated === b.outdated &&
-  a.run?.decisions === b.run?.decisions &&
-  (a.run && lastReview(a.run)) === (b.run && lastReview(b.run));
+  a.run?.id === b.run?.id &&
+  a.reviewed?.decisions === b.reviewed?.decisions &&
+  (a.reviewed && lastReview(a.reviewed)) === (b.reviewed && lastReview(b.reviewed));

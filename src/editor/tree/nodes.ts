@@ -14,6 +14,8 @@ export interface TreeNode extends Subject {
 }
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+/** A longer group would push the rest of the tree out of view. */
+const MOST_UNFOLDED = 25;
 const GROUP_ICONS = { Criteria: "tasklist", Gaps: "list-unordered", Passes: "pulse" };
 const OUTDATED = { commit: "The branch has moved since this result.", issue: "The issue's text has changed since this result." };
 
@@ -70,7 +72,8 @@ function partsOf(row: Row, run: Run): TreeNode[] {
     arguments: [{ worktree: row.path, item } satisfies Subject],
   });
   const group = <T>(label: keyof typeof GROUP_ICONS, description: string, items: T[], nodeOf: (item: T) => TreeNode) => {
-    const view = { label, description, iconPath: new vscode.ThemeIcon(GROUP_ICONS[label]), collapsibleState: Expanded };
+    const collapsibleState = items.length > MOST_UNFOLDED ? Collapsed : Expanded;
+    const view = { label, description, iconPath: new vscode.ThemeIcon(GROUP_ICONS[label]), collapsibleState };
     return items.length > 0 ? [node(label, view, { children: () => items.map(nodeOf) })] : [];
   };
 
