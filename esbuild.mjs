@@ -8,8 +8,24 @@ import { noticesFor } from "./scripts/notices.mjs";
 const { values, positionals } = parseArgs({ options: { watch: { type: "boolean" } }, allowPositionals: true });
 
 const node = { platform: "node", format: "cjs", target: "node20", mainFields: ["module", "main"] };
+/** Activation pays for parsing all of the extension's bundle, so large libraries that only a run needs have files of their own. */
+const LOADED_LATER = ["execa", "markdown-it", "htmlparser2"];
+const loadedLater = {
+  name: "loaded-later",
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${LOADED_LATER.join("|")})$`) }, ({ path }) => ({ path: `./lib/${path}.js`, external: true }));
+  },
+};
+
 const BUNDLES = {
-  extension: { ...node, entryPoints: { extension: "src/extension.ts" }, external: ["vscode"] },
+  extension: {
+    ...node,
+    entryPoints: { extension: "src/extension.ts" },
+    external: ["vscode"],
+    supported: { "dynamic-import": false },
+    plugins: [loadedLater],
+  },
+  "extension-libraries": { ...node, entryPoints: Object.fromEntries(LOADED_LATER.map((name) => [`lib/${name}`, name])) },
   cli: { ...node, entryPoints: { cli: "src/cli/launch.ts" }, banner: { js: "#!/usr/bin/env node" } },
   "cli-main": {
     ...node,

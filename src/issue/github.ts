@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { messageOf, UserError } from "../gate/errors";
 import { callGh, type GhOptions } from "./gh";
-import { issueFromGitHub, type Issue } from "./read-issue";
+import type { Issue } from "./read-issue";
 
 export interface CommentTarget {
   isPrivate: boolean;
@@ -39,7 +39,7 @@ export class GitHub {
     });
     if (/\/pull\/\d+$/.test(found.url))
       throw new UserError(`#${number} is a pull request. Give the number of the issue that it implements.`);
-    return issueFromGitHub(number, found);
+    return (await import("./read-issue")).issueFromGitHub(number, found);
   }
 
   async listOpenIssues(): Promise<{ number: number; title: string }[]> {

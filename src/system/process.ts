@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import { execa } from "execa";
+
 import { endTree, readProcessStat } from "./process-tree";
 import { searchPath } from "./programs";
 import { cleanUpIfKilled } from "./watchdog";
@@ -47,7 +47,8 @@ export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Throws the signal's reason if it is already aborted. */
 export async function startProcess(launch: Launch, { onStdout, onStderr }: OutputHandlers): Promise<RunningProcess> {
-  const PATH = await searchPath();
+  // Loaded on first use, since most of what the editor does starts no process this way.
+  const [PATH, { execa }] = await Promise.all([searchPath(), import("execa")]);
   launch.signal?.throwIfAborted();
 
   const marker = `SEQUANT_CHILD_${randomBytes(6).toString("hex").toUpperCase()}`;

@@ -1,13 +1,22 @@
 // The one entry to the engine, for the editor and the command line alike.
 export type { Worktree } from "../git/worktrees";
-export { chosenAgents, detectAgents } from "./agents";
-export { decide, undoDecision } from "./decisions";
-export { fixGap, gateIssue } from "./gate";
 export type { Host, Target } from "./host";
-export { implementIssue } from "./implement";
 export { listOpenIssues, locateIssue } from "./issues";
-export { previewGate } from "./preview";
 export { linkBranch, listBases, listWorktrees, noteUserSave, openProject, readConcurrency, readFileAt, type Project } from "./project";
-export { revertRound } from "./revert";
-export { startIssue } from "./start";
 export { listRuns, readRun, readStatuses, refreshIssueTexts, type IssueWorktree } from "./status";
+
+// Showing results needs none of the rest, so it is not set up until it is used.
+export const chosenAgents = onDemand(async () => (await import("./agents")).chosenAgents);
+export const detectAgents = onDemand(async () => (await import("./agents")).detectAgents);
+export const decide = onDemand(async () => (await import("./decisions")).decide);
+export const undoDecision = onDemand(async () => (await import("./decisions")).undoDecision);
+export const gateIssue = onDemand(async () => (await import("./gate")).gateIssue);
+export const fixGap = onDemand(async () => (await import("./gate")).fixGap);
+export const implementIssue = onDemand(async () => (await import("./implement")).implementIssue);
+export const previewGate = onDemand(async () => (await import("./preview")).previewGate);
+export const revertRound = onDemand(async () => (await import("./revert")).revertRound);
+export const startIssue = onDemand(async () => (await import("./start")).startIssue);
+
+function onDemand<Args extends unknown[], Result>(load: () => Promise<(...args: Args) => Promise<Result>>) {
+  return async (...args: Args): Promise<Result> => (await load())(...args);
+}

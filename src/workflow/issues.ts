@@ -2,7 +2,7 @@
 import { readdir } from "node:fs/promises";
 import path from "node:path";
 import { GitHub } from "../issue/github";
-import { issueFromFile, type Issue } from "../issue/read-issue";
+import type { Issue } from "../issue/read-issue";
 import { exists, readText, unlessMissing } from "../system/files";
 import type { Host } from "./host";
 import type { Project } from "./project";
@@ -20,6 +20,7 @@ export async function readLocalIssue(
 ) {
   const text = await read(issueFile(number));
   if (text === undefined) return undefined;
+  const { issueFromFile } = await import("../issue/read-issue");
   const known = localIssues.get(number);
   const issue = known?.text === text ? known.issue : issueFromFile(number, path.join(root, issueFile(number)), text);
   localIssues.set(number, { text, issue });

@@ -19,10 +19,15 @@ function noteFirstSight({ selector, texts }) {
   new MutationObserver(look).observe(document, { subtree: true, childList: true, characterData: true });
 }
 
-async function inEditor(arrange, measure) {
+async function inEditor(arrange, measure, subfolder = "") {
   const w = await createWorld();
   await arrange(w);
-  const editor = await openEditor({ env: w.env, folder: w.repo, vsix: await packageExtension(), settings: { "git.enabled": false } });
+  const editor = await openEditor({
+    env: w.env,
+    folder: join(w.repo, subfolder),
+    vsix: await packageExtension(),
+    settings: { "git.enabled": false },
+  });
   const ui = new Workbench(editor);
   try {
     await ui.showTree();
@@ -42,28 +47,30 @@ function lastActivation(profile) {
 }
 
 export async function* startUp() {
-  for (const count of [10, 100]) {
-    yield* await inEditor(
-      (w) => gatedWorktrees(w, count),
-      async (w, ui, profile) => {
-        await ui.page.addInitScript(noteFirstSight, { selector: ".part.sidebar", texts: ["#1 "] });
-        const [activation, rows] = [[], []];
-        for (let n = 0; n < 5; n++) {
-          await ui.reload();
-          await see(ui.row(1));
-          await ui.command("Developer: Show Running Extensions");
-          const entry = ui.page.locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Sequant" }).locator(".activation-time");
-          activation.push(Number(/(\d+) ?ms/.exec(await entry.innerText())[1]));
-          await ui.command("View: Close All Editors");
-          await delay(1000);
-          rows.push((await ui.page.evaluate(() => window.seen["#1 "])) - lastActivation(profile));
-        }
-        return [
-          [`activation, ${count} worktrees`, `${median(activation)} ms`],
-          [`activation to the tree's rows with their state, ${count} worktrees`, `${median(rows)} ms`],
-        ];
-      },
-    );
+  // In a subfolder nothing activates the extension until its view is opened, by when the window has settled.
+  const moments = { "in a settled window": "src", "while the window opens": "" };
+  for (const [moment, subfolder] of Object.entries(moments)) {
+    const measure = async (w, ui, profile) => {
+      await ui.page.addInitScript(noteFirstSight, { selector: ".part.sidebar", texts: ["#1 "] });
+      const [activation, rows] = [[], []];
+      for (let n = 0; n < 5; n++) {
+        if (subfolder) await ui.command("File: Focus on Files Explorer");
+        await ui.reload();
+        await delay(4000);
+        await ui.showTree();
+        await see(ui.row(1));
+        await ui.command("Developer: Show Running Extensions");
+        const entry = ui.page.locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Sequant" }).locator(".activation-time");
+        activation.push(Number(/(\d+) ?ms/.exec(await entry.innerText())[1]));
+        await ui.command("View: Close All Editors");
+        rows.push((await ui.page.evaluate(() => window.seen["#1 "])) - lastActivation(profile));
+      }
+      return [
+        `100 worktrees, ${moment}`,
+        `activation ${median(activation)} ms; from its start to all rows with their state ${median(rows)} ms`,
+      ];
+    };
+    yield await inEditor((w) => gatedWorktrees(w, 100), measure, subfolder);
   }
 }
 
