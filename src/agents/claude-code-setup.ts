@@ -35,7 +35,7 @@ export async function claudeSettings(task: AgentTask): Promise<object> {
 }
 
 /** Claude Code judges each part of a compound command by itself. */
-export const allowRules = (command: string): string[] =>
+const allowRules = (command: string): string[] =>
   [...new Set([command, ...command.split(/\s*(?:&&|\|\||;)\s*/)])].filter(Boolean).flatMap((part) => [`Bash(${part})`, `Bash(${part} *)`]);
 
 export const claudeEnvironment = (task: AgentTask): Record<string, string | undefined> => ({

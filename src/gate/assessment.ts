@@ -22,7 +22,7 @@ export interface Assessment {
   criteria: AssessedCriterion[];
 }
 
-export const meetsPolicy = (verdict: Verdict, policy: Policy): boolean =>
+const meetsPolicy = (verdict: Verdict, policy: Policy): boolean =>
   !isStricter(verdict, policy === "ac" ? "AC_MET_BUT_NOT_A_PLUS" : "READY_FOR_MERGE");
 
 export function assess(review: Review, policy: Policy, decisions: readonly Decision[]): Assessment {

@@ -6,7 +6,7 @@ import { AGENTS, EFFORTS, PHASES, POLICIES } from "./vocabulary";
 
 export const LOG_FORMAT = 1;
 
-export const STEPS = ["setup", "checks", "trial", "audit", "review", "follow-up", "fix-commands", "edit", "commit"] as const;
+const STEPS = ["setup", "checks", "trial", "audit", "review", "follow-up", "fix-commands", "edit", "commit"] as const;
 export type StepName = (typeof STEPS)[number];
 
 const event = <Type extends string, Shape extends z.core.$ZodLooseShape>(type: Type, shape: Shape) =>

@@ -21,7 +21,7 @@ export interface LoopRules {
 
 export type NextStep = { stop: StopReason } | { fix: AssessedGap[] };
 
-export function nextStep({ ready, verdict, gaps }: Assessment, pass: number, rules: LoopRules): NextStep {
+function nextStep({ ready, verdict, gaps }: Assessment, pass: number, rules: LoopRules): NextStep {
   if (ready) return { stop: readyReason(verdict) };
   const fix = gaps.filter((gap) => gap.fixable && (gap.blocking || rules.policy === "a-plus") && rules.canFix(gap));
   if (fix.length === 0) return { stop: "NEEDS_HUMAN" };

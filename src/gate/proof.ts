@@ -53,7 +53,7 @@ function testFrom(lines: readonly string[], start: number): string {
     .trim();
 }
 
-export const casesOf = ({ title }: Claim, cases: readonly TestCase[]): TestCase[] => {
+const casesOf = ({ title }: Claim, cases: readonly TestCase[]): TestCase[] => {
   const whole = new RegExp(String.raw`(?<!\w)${escapeRegExp(title)}(?!\w)`);
   return cases.filter(({ name, context }) => whole.test(name) || whole.test(context));
 };

@@ -18,7 +18,7 @@ const ASSIGNED_SECRET = /((?:secret|token|password|passwd|api[_-]?key)["']?\s{0,
 const HOME_PATH =
   /(?<![\w.:/-])(?:file:\/\/)?(?:\/(?:home|Users|root|tmp|private|var\/folders|mnt|Volumes)\/|[A-Za-z]:[\\/])[^\s"'`:)\]]*/g;
 
-export const MASK = "[masked]";
+const MASK = "[masked]";
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 

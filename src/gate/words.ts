@@ -34,7 +34,7 @@ export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): numb
   return shared / Math.max(1, a.size + b.size - shared);
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
 
 /** The first few of a list that may be long, saying how many more there are. */
 export const listed = (items: readonly string[], most = 10): string =>

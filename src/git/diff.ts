@@ -11,8 +11,8 @@ import { Git, splitNul } from "./git";
 
 export type ChangedFile = Round["files"][number];
 
-export const PASTED_DIFF_BYTES = 200_000;
-export const LARGEST_DIFF_BYTES = 100_000_000;
+const PASTED_DIFF_BYTES = 200_000;
+const LARGEST_DIFF_BYTES = 100_000_000;
 /** Of a diff that is indexed, this much is still pasted. */
 const PASTED_PART_CHARS = 100_000;
 

@@ -6,7 +6,7 @@ import { changedFiles, type ChangedFile } from "./diff";
 import { splitNul, type Git } from "./git";
 import type { WorktreeState } from "./worktree-state";
 
-export const MOST_CHANGED_FILES = 10_000;
+const MOST_CHANGED_FILES = 10_000;
 
 export interface Preflight {
   stop?: Stop;

@@ -13,8 +13,6 @@ export const clip = (text: string, longest: number): string =>
 
 export const shortCommit = (sha: string): string => sha.slice(0, 7);
 
-export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
-
 /** `04s`, `3m 07s`, `1h 02m`. */
 export function formatDuration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));

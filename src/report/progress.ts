@@ -3,7 +3,8 @@ import type { StepName } from "../gate/events";
 import { outcomeOf } from "../gate/outcome";
 import type { CheckResult } from "../gate/records";
 import type { Phase, Run, Timed } from "../gate/run";
-import { counted, formatDuration, formatTokens, oneLine, shortCommit } from "./format";
+import { counted } from "../gate/words";
+import { formatDuration, formatTokens, oneLine, shortCommit } from "./format";
 
 const MARKS = { running: "●", done: "✓", failed: "✗" };
 

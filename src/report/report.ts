@@ -5,7 +5,8 @@ import type { CheckResult, Decision, Location } from "../gate/records";
 import type { Run } from "../gate/run";
 import { NO_CHECKS, notesOf } from "./cautions";
 import { code, firstOf, section, strong, toned, type Block, type Item, type Line, type Tone } from "./document";
-import { counted, shortCommit } from "./format";
+import { counted } from "../gate/words";
+import { shortCommit } from "./format";
 import { agentSummary, checkSummary, phaseRow } from "./progress";
 
 export interface Abridgement {

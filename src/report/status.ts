@@ -2,7 +2,8 @@
 import { outcomeOf } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import type { Tone } from "./document";
-import { counted, oneLine, shortCommit } from "./format";
+import { counted } from "../gate/words";
+import { oneLine, shortCommit } from "./format";
 import type { Paint } from "./render-text";
 import { toneOf } from "./report";
 

@@ -16,7 +16,7 @@ export interface Layout {
 }
 
 /** Settings and local issues are the user's, to commit if they like. */
-export const OWN_PATHS = [".sequant/state.json*", ".sequant/logs/", ".sequant/gate/"];
+const OWN_PATHS = [".sequant/state.json*", ".sequant/logs/", ".sequant/gate/"];
 
 export function layoutIn(root: string): Layout {
   const storeDir = path.join(root, ".sequant");

@@ -76,9 +76,33 @@ export type Settings = z.infer<typeof SettingsFile>;
 
 export function readSettings(text = ""): Settings {
   const tree = parseJsonc(text, SETTINGS_FILE);
-  const result = SettingsFile.safeParse(tree ? nestedValue(tree) : {}, { reportInput: true });
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const key = issue?.path.map(String).join(".") || "the whole file";
-  throw new UserError(`In ${SETTINGS_FILE}, ${key} must be ${issue?.message}, not ${JSON.stringify(issue?.input)?.slice(0, 200)}.`);
+  const given = tree ? nestedValue(tree) : {};
+  const result = SettingsFile.safeParse(given, { reportInput: true });
+  const fault = result.error?.issues.map((issue) => describeFault(issue))[0] ?? misspelledKey(given as Record<string, object | undefined>);
+  if (result.success && !fault) return result.data;
+  throw new UserError(`In ${SETTINGS_FILE}, ${fault}.`);
+}
+
+function describeFault(issue: z.core.$ZodIssue, within: PropertyKey[] = []): string {
+  const path = [...within, ...issue.path];
+  const inner = issue.code === "invalid_union" ? issue.errors.flat().find((cause) => cause.path.length > 0) : undefined;
+  if (inner) return describeFault(inner, path);
+  return `${path.map(String).join(".") || "the whole file"} must be ${issue.message}, not ${JSON.stringify(issue.input)?.slice(0, 200) ?? "left out"}`;
+}
+
+/** Other tools' keys are ignored, but `max_iterations` or `Policy` is one of ours, and ignoring it would quietly change the gate. */
+function misspelledKey(given: Record<string, object | undefined>): string | undefined {
+  const loosely = (key: string) => key.toLowerCase().replace(/[\s_-]|s$/g, "");
+  const sections = [
+    ["", given, SettingsFile],
+    ["ready.", given.ready, Ready],
+    ["run.", given.run, Run],
+  ] as const;
+  for (const [prefix, written = {}, { shape }] of sections) {
+    for (const key of Object.keys(written).filter((name) => !(name in shape))) {
+      const meant = Object.keys(shape).find((name) => loosely(name) === loosely(key));
+      if (meant) return `${prefix}${key} must be spelled ${prefix}${meant}`;
+    }
+  }
+  return undefined;
 }

@@ -2,7 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 import type { AssessedGap } from "../gate/assessment";
 import type { Gap } from "../gate/records";
 import type { Run } from "../gate/run";
-import { counted } from "../report/format";
+import { counted } from "../gate/words";
 import { focusOn } from "./focus";
 import { filterGaps, groupGaps, GROUPINGS, type GapFilter, type Grouping, type ListedGap } from "./gap-groups";
 import { GapRow } from "./gap-row";

@@ -1,7 +1,8 @@
 // The dry run: what would be reviewed and how, before any token is spent.
 import type { Preview } from "../gate/preview";
 import { STOP_REASONS } from "../gate/stop-reasons";
-import { counted, formatTokens, plainText } from "../report/format";
+import { counted } from "../gate/words";
+import { formatTokens, plainText } from "../report/format";
 import { NoChecks } from "./checks";
 import { UnreviewedCriteria } from "./criteria";
 import { AGENT_LABELS, mark, POLICY_LABELS, ROLE_LABELS } from "./labels";

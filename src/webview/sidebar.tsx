@@ -1,7 +1,8 @@
 import type { Outcome } from "../gate/outcome";
 import { isLive, type Run } from "../gate/run";
 import { PHASES } from "../gate/vocabulary";
-import { counted, formatTokens } from "../report/format";
+import { counted } from "../gate/words";
+import { formatTokens } from "../report/format";
 import { send } from "./host";
 import { AGENT_LABELS, POLICY_LABELS, ROLE_LABELS, RUN_MARKS, VERDICT_LABELS } from "./labels";
 import type { RunSummary } from "./messages";

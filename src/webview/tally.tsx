@@ -1,7 +1,7 @@
 // The figures behind the headline. Each leads to its section.
 import { awaitsPerson } from "../gate/assessment";
 import type { Outcome } from "../gate/outcome";
-import { counted } from "../report/format";
+import { counted } from "../gate/words";
 import { jumpTo } from "./focus";
 import { standingOf } from "./gap-groups";
 import { mark, type Mark } from "./labels";

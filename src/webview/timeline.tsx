@@ -1,7 +1,8 @@
 import { assess } from "../gate/assessment";
 import type { Outcome } from "../gate/outcome";
 import type { Phase, Run } from "../gate/run";
-import { counted, formatTokens, plainText } from "../report/format";
+import { counted } from "../gate/words";
+import { formatTokens, plainText } from "../report/format";
 import { AGENT_LABELS, mark, PHASE_LABELS, PROGRESS_MARKS, STOPPED, VERDICT_LABELS, type Mark } from "./labels";
 import { Disclosure } from "./parts/disclosure";
 import { Icon } from "./parts/icon";

@@ -145,4 +145,4 @@ export class Checker {
   }
 }
 
-export const withoutCases = ({ cases, ...result }: Tested): CheckResult => result;
+const withoutCases = ({ cases, ...result }: Tested): CheckResult => result;

@@ -18,7 +18,10 @@ describe("the settings file", () => {
   const faults = {
     '{"run": {"timeout": "30m"}}': /run\.timeout must be a whole number of at least 1, not "30m"/,
     '{"ready": {"checks": "npm test"}}': /ready\.checks must be a list/,
-    '{"ready": {"checks": [{"comand": "x"}]}}': /ready\.checks\.0 must be a command/,
+    '{"ready": {"checks": [{"comand": "x"}]}}': /ready\.checks\.0\.command must be text, not left out/,
+    '{"ready": {"checks": [{"command": "x", "timeout": "9"}]}}': /ready\.checks\.0\.timeout must be a whole number/,
+    '{"ready": {"check": ["npm test"]}}': /ready\.check must be spelled ready\.checks/,
+    '{"run": {"max_iterations": 1}}': /must be spelled run\.maxIterations/,
     '{"ready": {"checks": [{"command": "x", "fixx": "y"}]}}': /ready\.checks\.0 must be a command/,
     '{"run": {"phases": {"qa": {"effort": "huge"}}}}': /run\.phases\.qa\.effort must be one of low/,
     "{\n  “run”: {}}": /line 2, column 3.*straight double quotes/,

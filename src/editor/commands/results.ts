@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import { awaitsPerson } from "../../gate/assessment";
 import { UserError } from "../../gate/errors";
 import type { Run } from "../../gate/run";
-import { counted, shortCommit } from "../../report/format";
+import { counted } from "../../gate/words";
+import { shortCommit } from "../../report/format";
 import { MAX_REASON_LENGTH } from "../../webview/messages";
 import { decide, revertRound, undoDecision } from "../../workflow";
 import { fileAtCommit } from "../documents";
@@ -11,6 +12,7 @@ import type { Model } from "../model/model";
 import { isBusy, openGaps, outcomeFor, phaseName, type Row } from "../model/row";
 import { answerTo, notify } from "../notify";
 import { plainLine } from "../plain";
+import { editorHost } from "../settings";
 import type { Definition } from "../tasks/definition";
 import { settleUnsaved } from "../tasks/unsaved";
 import { resultOf } from "./subject";
@@ -56,7 +58,9 @@ export async function askReason(title: string, item: Item, placeHolder: string):
 export async function recordDecision(model: Model, row: Row, runId: string, id: string, reason?: string): Promise<void> {
   requireLatest(model, row, runId);
   const target = { issue: row.issue, worktree: row.path };
-  await (reason === undefined ? undoDecision(row.project, target, id) : decide(row.project, target, id, reason));
+  await (reason === undefined
+    ? undoDecision(row.project, target, id, editorHost())
+    : decide(row.project, target, id, reason, editorHost()));
   await model.repositoryOf(row.project)?.refreshRuns();
 }
 

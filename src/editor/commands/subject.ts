@@ -51,14 +51,14 @@ export async function chooseRow(model: Model, argument: unknown, choice: Choice)
   return model.rowAt(row.path) ?? row;
 }
 
-export const pickOptions = (title: string): vscode.QuickPickOptions => ({
+const pickOptions = (title: string): vscode.QuickPickOptions => ({
   title,
   placeHolder: "Pick a worktree",
   matchOnDescription: true,
 });
 
 /** With the active worktree first. */
-export function rowItems(model: Model, rows: readonly Row[], activeReport?: string): (vscode.QuickPickItem & { row: Row })[] {
+function rowItems(model: Model, rows: readonly Row[], activeReport?: string): (vscode.QuickPickItem & { row: Row })[] {
   const places = [vscode.window.activeTextEditor?.document.uri, ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri)];
   const active = activeReport ? model.rowAt(activeReport) : places.map((uri) => uri && model.rowHolding(uri)).find(Boolean);
   return rows

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import * as vscode from "vscode";
 import { messageOf, NoAgentError, UserError } from "../../gate/errors";
-import { counted } from "../../report/format";
+import { counted } from "../../gate/words";
 import { readConcurrency } from "../../workflow";
 import type { Model } from "../model/model";
 import { hasCurrentResult, isBusy, outcomeFor, type Row } from "../model/row";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../gate/errors";
-import { counted } from "../../report/format";
+import { counted } from "../../gate/words";
 import type { Model } from "../model/model";
 import type { Row } from "../model/row";
 import { answerTo } from "../notify";

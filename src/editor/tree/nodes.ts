@@ -2,7 +2,8 @@
 import * as vscode from "vscode";
 import { awaitsPerson, type AssessedCriterion, type AssessedGap } from "../../gate/assessment";
 import { isLive, type Phase, type Run } from "../../gate/run";
-import { counted, formatDuration, formatTokens, shortCommit } from "../../report/format";
+import { counted } from "../../gate/words";
+import { formatDuration, formatTokens, shortCommit } from "../../report/format";
 import type { Subject } from "../commands/subject";
 import { agentsOf, isBusy, isStarting, openGaps, outcomeFor, phaseName, stateLabel, titleOf, type Row } from "../model/row";
 import { joined, plain, plainLine } from "../plain";

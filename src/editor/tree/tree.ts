@@ -1,7 +1,7 @@
 // The "Sequant" view: its rows, its badge, and the context keys that its menus and empty states depend on.
 import path from "node:path";
 import * as vscode from "vscode";
-import { counted } from "../../report/format";
+import { counted } from "../../gate/words";
 import { inBackground } from "../log";
 import type { Model } from "../model/model";
 import { isStarting, needsPerson, type Row } from "../model/row";

@@ -25,9 +25,7 @@ export function section(title: string, ...parts: (string | false | undefined)[])
 
 export const joined = (...sections: (string | false | undefined)[]): string => sections.filter(Boolean).join("\n\n");
 
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
-
-export const bullets = (items: readonly string[]): string => items.map((item) => `- ${oneLine(item)}`).join("\n");
+export const bullets = (items: readonly string[]): string => items.map((item) => `- ${item.replace(/\s+/g, " ").trim()}`).join("\n");
 
 export const rulesSection = (rules: readonly RuleFile[]): string =>
   section("The project's own rules", ...rules.map(({ name, text }) => `${name}:\n${fenced(text, "markdown")}`));
