@@ -1,6 +1,6 @@
 // Makes the sample: a small repository with local issue files, and a worktree for each issue. Its files are under scripts/sample.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -13,14 +13,14 @@ const BRANCHES = {
   "2-free-shipping": undefined,
   "3-receipt-footer": "Print the returns policy",
 };
-const FIRST_COMMIT = "Open the shop";
 
 const git = (cwd, ...args) => execFileSync("git", args, { cwd, encoding: "utf8", stdio: "pipe" }).trim();
 
 /** Starts afresh, unless somebody has edited the sample: then their work is kept, and is what gets gated. */
 export function makeSample({ folder = SAMPLE_FOLDER, fresh = false } = {}) {
   const repository = path.join(folder, "shop");
-  if (!fresh && existsSync(path.join(repository, ".git")) && wasEdited(repository)) return { repository, kept: true };
+  if (!fresh && existsSync(path.join(repository, ".git")) && fingerprint(repository) !== markOf(repository))
+    return { repository, kept: true };
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(repository, { recursive: true });
@@ -28,12 +28,13 @@ export function makeSample({ folder = SAMPLE_FOLDER, fresh = false } = {}) {
   // The sample must not depend on the user's identity, signing key or hooks.
   const config = { "user.name": "Sample", "user.email": "sample@example.com", "commit.gpgSign": "false", "core.hooksPath": ".githooks" };
   for (const [key, value] of Object.entries(config)) git(repository, "config", key, value);
-  commit(repository, "main", FIRST_COMMIT);
+  commit(repository, "main", "Open the shop");
   for (const [name, message] of Object.entries(BRANCHES)) {
     const worktree = path.join(`${repository}.worktrees`, name);
     git(repository, "worktree", "add", "-b", `feature/${name}`, worktree);
     if (message) commit(worktree, name, message);
   }
+  markUnedited(repository);
   return { repository, kept: false };
 }
 
@@ -43,14 +44,15 @@ function commit(worktree, files, message) {
   git(worktree, "commit", "-m", message);
 }
 
-function wasEdited(repository) {
-  const ours = [FIRST_COMMIT, ...Object.values(BRANCHES)];
-  const subjects = git(repository, "log", "--all", "--format=%s").split("\n");
-  const worktrees = [...git(repository, "worktree", "list", "--porcelain").matchAll(/^worktree (.+)$/gm)].map(([, worktree]) => worktree);
-  return (
-    subjects.some((subject) => !ours.includes(subject) && !subject.startsWith("fix: address review gaps")) ||
-    worktrees.some((worktree) => existsSync(worktree) && git(worktree, "status", "--porcelain") !== "")
-  );
+const markFile = (repository) => path.join(repository, ".git", "sample-unedited");
+const markOf = (repository) => existsSync(markFile(repository)) && readFileSync(markFile(repository), "utf8");
+
+/** From now on, any other state of the sample is somebody's edit. */
+export const markUnedited = (repository) => writeFileSync(markFile(repository), fingerprint(repository));
+
+function fingerprint(repository) {
+  const worktrees = git(repository, "worktree", "list", "--porcelain").match(/(?<=^worktree ).+/gm);
+  return [git(repository, "for-each-ref"), ...worktrees.map((tree) => existsSync(tree) && git(tree, "status", "--porcelain"))].join("\n");
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(makeSample().repository);

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { makeSample } from "./sample.mjs";
+import { makeSample, markUnedited } from "./sample.mjs";
 
 const root = path.join(path.dirname(fileURLToPath(import.meta.url)), "..");
 const cli = path.join(root, "dist", "cli.js");
@@ -25,11 +25,14 @@ const { repository, kept } = makeSample({ fresh: process.argv.includes("--fresh"
 console.log(
   kept
     ? `Gating issue 1 of the sample in ${repository}, with your edits. \`npm start -- --fresh\` discards them.\n`
-    : `Gating issue 1 of the sample in ${repository}. Its branch adds discount codes, and forgot to regenerate a page.\n`,
+    : `Gating issue 1 of the sample in ${repository}. Its branch adds discount codes and forgets to regenerate a page, which a check's fix command then does.\n`,
 );
 const { status } = spawnSync(process.execPath, [cli, "ready", "1", "--agent", "builtin", ...flags], { cwd: repository, stdio: "inherit" });
 
+if (!kept) markUnedited(repository);
+
 console.log(`
+To see another result, commit a change in ${quoted(path.join(`${repository}.worktrees`, "1-discount-codes"))} and run \`npm start\` again.
 The sample has two more issues. In ${quoted(repository)}:
   node ${quoted(cli)} ready 2     an empty branch
   node ${quoted(cli)} ready 3     a criterion that only a person can confirm

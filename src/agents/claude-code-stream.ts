@@ -1,6 +1,7 @@
 // Reads `claude`'s stream of JSON events: tokens as they are spent, tool calls, and each turn's result.
 import * as z from "zod/mini";
 import { parseJsonAs } from "../system/json";
+import { Tail } from "../system/output";
 import { describeTool, toolSubject } from "./activity";
 import type { AgentTask } from "./agent";
 
@@ -41,7 +42,8 @@ const SKIPPED = /^\{"type":"(?:user"|stream_event","event":\{"type":"content_blo
 
 export class ClaudeStream {
   sessionId?: string;
-  lastText = "";
+  /** Its words and tool calls, and any line that is not an event. */
+  readonly said = new Tail();
   private model?: string;
   private earlierTokens = 0;
   private message: z.infer<typeof Usage> = {};
@@ -57,6 +59,7 @@ export class ClaudeStream {
 
   read(line: string): void {
     if (SKIPPED.test(line)) return;
+    if (!line.startsWith("{")) return this.said.add(`${line}\n`);
     const event = parseJsonAs(ClaudeEvent, line);
     switch (event?.type) {
       case "system":
@@ -71,8 +74,9 @@ export class ClaudeStream {
       case "assistant":
         this.errorKind = event.error ?? "";
         for (const block of event.message.content) {
-          if (block.name) this.task.onActivity(describeTool(block.name, block.input, this.task.worktree));
-          else if (block.text) this.lastText = block.text;
+          const action = block.name && describeTool(block.name, block.input, this.task.worktree);
+          if (action) this.task.onActivity(action);
+          if (action || block.text) this.said.add(`${action ? `[${action}]` : block.text}\n`);
         }
         return;
       case "result":

@@ -25,7 +25,7 @@ export const claudeCodeAgent = (configuredPath?: string): Agent => ({
 });
 
 function openSession(task: AgentTask, configuredPath?: string): AgentSession {
-  const [stdout, stderr] = [new Tail(), new Tail()];
+  const stderr = new Tail();
   const stream = new ClaudeStream(task);
   const lines = lineReader(LONGEST_EVENT_CHARS, (line, cut) => void (cut || stream.read(line)));
 
@@ -42,10 +42,10 @@ function openSession(task: AgentTask, configuredPath?: string): AgentSession {
       write("mcp.json", JSON.stringify({ mcpServers: task.mcpServers })),
     ]);
     const command = [program, ...claudeArguments(task, { instructions, settings, mcp })] as const;
-    const onStdout = (text: string) => (stdout.add(text), lines.add(text));
+
     return startProcess(
       { command, cwd: task.worktree, env: claudeEnvironment(task), signal: task.signal },
-      { onStdout, onStderr: stderr.add },
+      { onStdout: lines.add, onStderr: stderr.add },
     );
   }
   const started = start().catch((error: unknown) => messageOf(error));
@@ -69,6 +69,6 @@ function openSession(task: AgentTask, configuredPath?: string): AgentSession {
       const claude = await started;
       if (typeof claude !== "string") await claude.stop();
     },
-    trace: () => ({ sessionId: stream.sessionId, stdoutTail: stream.lastText.slice(-4000) || stdout.text, stderrTail: stderr.text }),
+    trace: () => ({ sessionId: stream.sessionId, stdoutTail: stream.said.text, stderrTail: stderr.text }),
   };
 }

@@ -22,12 +22,14 @@ const FAILURE = new RegExp(
   ].join("|"),
 );
 const VOLATILE = /\s\(?[\d.]+ ?m?s\)?$|\(\d+,\d+\)|:\d+(?::\d+)?(?=:| -)/g;
+const NODES_OWN_FRAME = /^\s+(?:at )?(?:async )?(?:[\w.<>]+ \()?node:[\w/]+:\d+:\d+\)?$/;
 const FILE_HEADING = /^(?:\/|[A-Z]:\\)\S.*\.\w+$/;
 
 export class CheckOutput {
   private readonly counts = new Map<string, number>();
   private failureCount = 0;
   private heading = "";
+  private inRecap = false;
   private excerpts = "";
   private excerptLinesLeft = 0;
   private recent: string[] = [];
@@ -39,6 +41,9 @@ export class CheckOutput {
 
   readonly addLine = (raw: string): void => {
     const line = (raw.includes("\x1b") ? stripVTControlCharacters(raw) : raw).trimEnd();
+    // Node's own stack frames would crowd out the failure, and its closing recap names each failure a second time.
+    if (NODES_OWN_FRAME.test(line)) return;
+    if (line.startsWith("✖ failing tests:") || line.startsWith("ℹ tests ")) this.inRecap = line.startsWith("✖");
     if (FILE_HEADING.test(line)) this.heading = line;
     const match = this.failureCount <= MOST_FAILURES ? FAILURE.exec(line) : null;
     if (match) this.noteFailure(match.slice(1).find(Boolean) ?? "");
@@ -72,7 +77,7 @@ export class CheckOutput {
     const name = this.tidy(
       `${written.startsWith("error ") ? `${this.heading} ` : ""}${written}`.replace(VOLATILE, "").replace(/\s+/g, " "),
     );
-    this.counts.set(name, (this.counts.get(name) ?? 0) + 1);
+    if (!this.inRecap || !this.counts.has(name)) this.counts.set(name, (this.counts.get(name) ?? 0) + 1);
     this.failureCount++;
     this.excerptLinesLeft = LINES_AFTER_A_FAILURE;
   }

@@ -25,7 +25,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     worktree: z.string(),
     branch: optionalText,
     head: z.string(),
-    base: z.object({ name: z.string(), remote: optionalText, branch: z.string() }),
+    base: z.object({ name: z.string(), remote: optionalText, branch: z.string(), commit: z.string() }),
     policy: z.enum(POLICIES),
     maxIterations: z.number(),
     budget: z.optional(z.number()),
@@ -66,6 +66,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     pushed: z.optional(z.enum(["same", "ahead", "behind", "diverged", "never"])),
   }),
   // These may follow the end.
+  event("reverted", { index, commit: z.string() }),
   event("comment", { url: z.string() }),
   event("decisions", { decisions: z.array(Decision) }),
   event("issue-seen", { digest: z.string() }),

@@ -1,9 +1,10 @@
 // The answer to "can I merge this?" for a run, worked out afresh from its record so that accepting a gap needs no new run.
-import { assess, type AssessedCriterion, type AssessedGap, type Assessment } from "./assessment";
+import { assess, awaitsPerson, type AssessedCriterion, type AssessedGap, type Assessment } from "./assessment";
 import type { CheckResult, Gap, Review } from "./records";
 import { tokensUsed, type Run } from "./run";
 import { STOP_REASONS, UNFINISHED, type Ending, type StopReason } from "./stop-reasons";
 import { isUnmet, type Verdict } from "./vocabulary";
+import { counted, listed } from "./words";
 
 export interface Outcome extends Ending {
   state: "running" | "interrupted" | "ready" | "blocked" | "implemented";
@@ -44,6 +45,7 @@ export function outcomeOf(run: Run): Outcome {
     ready,
     reason,
     detail: reason === run.end?.reason ? (run.end?.detail ?? "") : "",
+    ...(reason === "NEEDS_HUMAN" && assessment && forPerson(run, assessment)),
     verdict: assessment?.verdict,
     commit: review?.commit ?? run.end?.head ?? run.head,
     passes: passes.length,
@@ -57,11 +59,33 @@ export function outcomeOf(run: Run): Outcome {
   };
 }
 
+/** Why a result no longer answers the question: the commit or the issue has changed, or a ready commit conflicts with the base, or is in it. */
+export type Outdated = "commit" | "issue" | "base" | "merged";
+
 /** Why a finished run's result no longer describes the worktree, whose commit is now `head`. */
-export function whyOutdated(run: Run, head: string): "commit" | "issue" | undefined {
+export function whyOutdated(run: Run, head: string): Outdated | undefined {
   if (!run.end) return undefined;
   if (run.end.head !== head) return "commit";
   return run.issueChanged ? "issue" : undefined;
+}
+
+function forPerson({ agents }: Run, { gaps, criteria }: Assessment): Pick<Outcome, "detail" | "advice"> {
+  const [first, ...others] = gaps.filter((gap) => gap.blocking);
+  const pending = criteria.filter(awaitsPerson).map(({ id }) => id);
+  const detail = [
+    first && `${first.description.replace(/\.$/, "")}${others.length > 0 ? `, and ${counted(others.length, "more blocking gap")}` : ""}.`,
+    pending.length > 0 && `Not verified: ${listed(pending)}.`,
+  ];
+  const advice = [
+    first?.round && "Read that round's changes. Revert it, or accept the gap if they are right.",
+    first?.fixable && agents.loop === "builtin" && "The builtin agent cannot fix this. Fix it yourself, or choose another agent.",
+    first && "Put right what blocks and run the gate again, or accept it.",
+  ].find(Boolean);
+  const confirm = pending.length > 0 && "Check each pending criterion yourself, then confirm it.";
+  return {
+    detail: detail.filter(Boolean).join(" "),
+    advice: [advice, confirm].filter(Boolean).join(" ") || STOP_REASONS.NEEDS_HUMAN.advice,
+  };
 }
 
 function stateOf(run: Run, reason: StopReason | undefined, ready: boolean): Outcome["state"] {

@@ -39,6 +39,8 @@ export const Gap = z.object({
   cap: z.optional(z.enum(VERDICTS)),
   /** The check that this gap is about, and its failures where they can be told apart. */
   check: z.optional(z.object({ name: z.string(), failures: texts })),
+  /** For a gap from the audit of a fix round: that round's commit. */
+  round: optionalText,
   /** It says too little to be told from a later gap of its kind, so accepting it covers one commit only. */
   forThisCommit: z.optional(z.boolean()),
   /** Against the previous review, in this run or an earlier one. */

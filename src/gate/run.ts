@@ -3,7 +3,8 @@ import type { EventOf, Payload, RunEvent, StepName } from "./events";
 import type { CheckResult, Decision, Review, Round } from "./records";
 
 export interface Timed {
-  state: "running" | "done" | "failed";
+  /** Stopped is cut short from outside. */
+  state: "running" | "done" | "failed" | "stopped";
   startedAt: string;
   endedAt?: string;
 }
@@ -22,7 +23,7 @@ export interface Phase extends Timed, Payload<"phase-start">, Payload<"phase-end
   /** Commands that the agent was not allowed to run. */
   refused: string[];
   review?: Review;
-  round?: Round;
+  round?: Round & { revertedIn?: string };
 }
 
 export interface Run extends Payload<"run"> {
@@ -93,6 +94,8 @@ function applyToPhase(phase: Phase, event: Extract<Exclude<RunEvent, { type: "ph
       return { ...phase, review: event.review };
     case "round":
       return { ...phase, round: event.round };
+    case "reverted":
+      return { ...phase, round: phase.round && { ...phase.round, revertedIn: event.commit } };
     case "phase-end":
       return { ...closePhase(phase, event.at), ...payloadOf(event), state: event.error ? "failed" : "done" };
   }
@@ -107,7 +110,8 @@ const closePhase = (phase: Phase, at: string): Phase => ({
   steps: phase.steps.map((step) => cutShort(step, at)),
 });
 
-const cutShort = <T extends Timed>(item: T, at: string): T => (item.state === "running" ? { ...item, state: "failed", endedAt: at } : item);
+const cutShort = <T extends Timed>(item: T, at: string): T =>
+  item.state === "running" ? { ...item, state: "stopped", endedAt: at } : item;
 
 function payloadOf<Event extends RunEvent>(event: Event): Omit<Event, "type" | "at"> {
   const { type: _type, at: _at, ...payload } = event;

@@ -29,11 +29,7 @@ const blocked = (label: string, headline: string, advice: string, exitCode = 1):
 export const STOP_REASONS = {
   READY_FOR_MERGE: ready("Ready to merge"),
   AC_MET: ready("Ready to merge: the acceptance criteria are met"),
-  NEEDS_HUMAN: blocked(
-    "Needs you",
-    "Not ready: a person has to decide",
-    "Fix or accept each blocking gap, and confirm each pending criterion once you have verified it.",
-  ),
+  NEEDS_HUMAN: blocked("Needs you", "Not ready: a person has to decide", "Run the gate again, to judge the commit as it now stands."),
   MAX_ITERATIONS: blocked(
     "Gaps remain",
     "Not ready: gaps remain after the last pass",

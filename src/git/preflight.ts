@@ -52,21 +52,36 @@ export function unfinishedWork({ operation, changed }: WorktreeState): Stop | un
   return changed.length > 0 ? new Stop("DIRTY_WORKTREE", `Changed and not committed: ${listed(changed)}.`) : undefined;
 }
 
-/** Merges in memory only. */
-async function tryMerge(git: Git, head: string, base: Base): Promise<Stop | { behind: number; changesNothing: boolean }> {
-  const [merge, behind, baseTree] = await Promise.all([
-    git.attempt(["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base.commit, head]),
-    git.askLine("rev-list", "--count", "--first-parent", `${head}..${base.commit}`),
-    git.askLine("rev-parse", `${base.commit}^{tree}`),
+/** Touches no worktree. A merge that changes nothing means that the base has the work, also after a squash. */
+export async function mergeInMemory(
+  git: Git,
+  head: string,
+  base: string,
+): Promise<{ conflicts: string[]; changesNothing: boolean } | { error: string }> {
+  const [merge, baseTree] = await Promise.all([
+    git.attempt(["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, head]),
+    git.askLine("rev-parse", `${base}^{tree}`),
   ]);
-  const [tree = "", ...conflicts] = splitNul(merge.stdout);
-  if (merge.exitCode === 0 && /^[\da-f]+$/.test(tree)) return { behind: Number(behind), changesNothing: tree === baseTree };
-  if (merge.exitCode === 1 && /^[\da-f]+$/.test(tree))
-    return new Stop("MERGE_CONFLICT", `Conflicts with ${base.name}: ${listed(conflicts, 50)}.`);
+  const [tree = "", ...files] = splitNul(merge.stdout);
+  if (!/^[\da-f]+$/.test(tree) || (merge.exitCode !== 0 && merge.exitCode !== 1))
+    return { error: merge.stderr.trim().split("\n")[0] ?? "" };
+  // Some conflicts, such as those over a renamed folder, name no file.
+  return { conflicts: merge.exitCode === 1 && files.length === 0 ? ["a folder"] : files, changesNothing: tree === baseTree };
+}
+
+async function tryMerge(git: Git, head: string, base: Base): Promise<Stop | { behind: number; changesNothing: boolean }> {
+  const [merge, behind] = await Promise.all([
+    mergeInMemory(git, head, base.commit),
+    git.askLine("rev-list", "--count", "--first-parent", `${head}..${base.commit}`),
+  ]);
+  if (!("error" in merge)) {
+    if (merge.conflicts.length > 0) return new Stop("MERGE_CONFLICT", `Conflicts with ${base.name}: ${listed(merge.conflicts, 50)}.`);
+    return { behind: Number(behind), changesNothing: merge.changesNothing };
+  }
   const version = await git.askLine("version");
   return new Stop(
     "ERROR",
     `Conflicts with ${base.name} could not be ruled out. That takes \`git merge-tree --write-tree\`, from git 2.38 on, and this is ${version}. ` +
-      `Upgrade git, or merge the base into the branch first. Git said: ${merge.stderr.trim().split("\n")[0]}`,
+      `Upgrade git, or merge the base into the branch first. Git said: ${merge.error}`,
   );
 }

@@ -10,6 +10,8 @@ export const COMMENT_SIGNATURE = "<!-- sequant-ready-gate:report -->";
 
 /** GitHub takes 65,536 characters. */
 const LONGEST_COMMENT = 65_000;
+/** More could never fit, however short each is. */
+const MOST_GAPS = 512;
 const LONGEST_TEXT_WHEN_SHORTENED = 400;
 const SHORTENED = "_Shortened to fit a comment. The local report is whole._\n\n";
 
@@ -34,13 +36,13 @@ export function issueComment(run: Run, { isPrivate, scrub }: Audience): string {
     const [shownRun, shownOutcome] = [publicRun(run, clean), publicOutcome(outcome, isWithheld, clean)];
     return (most: number) => `${COMMENT_SIGNATURE}\n${preface}${outcomeMarkdown(shownRun, shownOutcome, { most, withheld })}`;
   };
-  const whole = writer(Infinity, "")(Infinity);
-  return whole.length <= LONGEST_COMMENT ? whole : longestThatFits(writer(LONGEST_TEXT_WHEN_SHORTENED, SHORTENED));
+  const whole = outcome.gaps.length > MOST_GAPS ? undefined : writer(Infinity, "")(Infinity);
+  return whole && whole.length <= LONGEST_COMMENT ? whole : longestThatFits(writer(LONGEST_TEXT_WHEN_SHORTENED, SHORTENED));
 }
 
 function longestThatFits(write: (most: number) => string): string {
   let most = 0;
-  for (let step = 512; step >= 1; step /= 2) if (write(most + step).length <= LONGEST_COMMENT) most += step;
+  for (let step = MOST_GAPS / 2; step >= 1; step /= 2) if (write(most + step).length <= LONGEST_COMMENT) most += step;
   return write(most);
 }
 

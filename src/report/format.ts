@@ -13,11 +13,12 @@ export const clip = (text: string, longest: number): string =>
 
 export const shortCommit = (sha: string): string => sha.slice(0, 7);
 
-/** `04s`, `3m 07s`, `1h 02m`. */
+/** `<1s`, `04s`, `3m 07s`, `1h 02m`. */
 export function formatDuration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   const minutes = Math.floor(seconds / 60);
   const padded = (value: number) => String(value % 60).padStart(2, "0");
+  if (seconds === 0) return "<1s";
   if (minutes === 0) return `${padded(seconds)}s`;
   return minutes < 60 ? `${minutes}m ${padded(seconds)}s` : `${Math.floor(minutes / 60)}h ${padded(minutes)}m`;
 }

@@ -6,7 +6,7 @@ import type { Phase, Run, Timed } from "../gate/run";
 import { counted } from "../gate/words";
 import { formatDuration, formatTokens, oneLine, shortCommit } from "./format";
 
-const MARKS = { running: "●", done: "✓", failed: "✗" };
+const MARKS = { running: "●", done: "✓", failed: "✗", stopped: "■" };
 
 const STEP_DOING: Record<StepName, string> = {
   setup: "installing dependencies",

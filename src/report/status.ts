@@ -1,5 +1,5 @@
 // What `sequant status` shows of each issue worktree.
-import { outcomeOf } from "../gate/outcome";
+import { outcomeOf, type Outdated } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import type { Tone } from "./document";
 import { counted } from "../gate/words";
@@ -15,10 +15,10 @@ export interface WorktreeStatus {
   head: string;
   missing: boolean;
   run?: Run;
-  outdated?: "commit" | "issue";
+  outdated?: Outdated;
 }
 
-const OUTDATED = { commit: "the commit has moved", issue: "the issue has changed" };
+const OUTDATED = { commit: "the commit has moved", issue: "the issue has changed", base: "it now conflicts with the base" };
 
 export function statusJson({ issue, title, path, branch, head, missing, run, outdated }: WorktreeStatus) {
   const outcome = run && outcomeOf(run);
@@ -66,6 +66,7 @@ export function statusLines(worktrees: WorktreeStatus[], paint: Paint): string[]
 
 function stateOf({ run, outdated }: WorktreeStatus): [string, Tone] {
   if (!run) return ["Not gated yet", "quiet"];
+  if (outdated === "merged") return ["Merged", "quiet"];
   const outcome = outcomeOf(run);
   return outdated ? [`Result outdated: ${OUTDATED[outdated]} (was: ${outcome.label})`, "warn"] : [outcome.label, toneOf(outcome)];
 }

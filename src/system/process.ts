@@ -86,7 +86,8 @@ export async function startProcess(launch: Launch, { onStdout, onStderr }: Outpu
     if (tree) await once(child, "exit").catch(() => undefined);
     clearTimeout(timer);
     launch.signal?.removeEventListener("abort", end);
-    if (!launch.spareDaemons) end();
+    // Windows finds descendants by their living parent only, and soon gives a dead process's id to another.
+    if (!launch.spareDaemons && process.platform !== "win32") end();
     await ending;
     // A daemon that was spared may hold the pipes open for ever.
     const result = await Promise.race([child, delay(1000, undefined, { ref: false })]);

@@ -83,6 +83,7 @@ const gapOfSuspicion = (commit: string, { what, files, remedy }: Suspicion): Fin
     description: `A fix round ${what}`,
     evidence: `Round ${commit.slice(0, 7)} changed ${listed(files)}. ${remedy ?? "Revert it, or accept this if the change is right."}`,
     location: { file: files[0] ?? "" },
+    round: commit,
   });
 
 function lostTests(commit: string, edits: readonly Edit[], standing: readonly Suspicion[]): Finding[] {

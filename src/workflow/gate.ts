@@ -92,6 +92,10 @@ export async function fixGap(project: Project, target: Target, gapId: string, op
     }
     await phase.attempt(() => checker.prepare(phase).then(() => checker.expectTidy()));
     await fixRound(phase, checker, [gap], checks);
-    return (await treeOf(job)) === tree ? "LOOP_NO_DIFF" : gate(job, checker, publisher);
+    if ((await treeOf(job)) !== tree) return gate(job, checker, publisher);
+    job.log.note(`The fixer changed nothing for ${gap.id}.`);
+    publisher.prepare();
+    await publisher.checkPushed();
+    return "LOOP_NO_DIFF";
   });
 }

@@ -2,7 +2,17 @@
 export type { Worktree } from "../git/worktrees";
 export type { Host, Target } from "./host";
 export { listOpenIssues, locateIssue } from "./issues";
-export { linkBranch, listBases, listWorktrees, noteUserSave, openProject, readConcurrency, readFileAt, type Project } from "./project";
+export {
+  defaultOptions,
+  linkBranch,
+  listBases,
+  listWorktrees,
+  noteUserSave,
+  openProject,
+  readConcurrency,
+  readFileAt,
+  type Project,
+} from "./project";
 export { listRuns, readRun, readStatuses, refreshIssueTexts, type IssueWorktree } from "./status";
 
 // Showing results needs none of the rest, so it is not set up until it is used.

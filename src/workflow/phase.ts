@@ -75,9 +75,12 @@ export class Phase {
 
   /** `describe` gives the finished step's detail, and may mark it as failed. */
   async step<T>(step: StepName, work: () => Promise<T>, describe?: (result: T) => { detail?: string; failed?: boolean }): Promise<T> {
-    const { log } = this.job;
+    const { log, signal } = this.job;
     log.emit({ type: "step", index: this.index, step, state: "running" });
-    const result = await work();
+    const result = await work().catch((error: unknown) => {
+      if (!signal.aborted) log.emit({ type: "step", index: this.index, step, state: "failed" });
+      throw error;
+    });
     const { detail, failed } = describe?.(result) ?? {};
     this.flushProgress();
     log.emit({ type: "step", index: this.index, step, state: failed ? "failed" : "done", detail });

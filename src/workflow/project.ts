@@ -1,7 +1,9 @@
 import { realpath } from "node:fs/promises";
 import path from "node:path";
 import { UserError } from "../gate/errors";
+import type { RunOptions } from "../gate/options";
 import type { Run } from "../gate/run";
+import { isOneOf, POLICIES } from "../gate/vocabulary";
 import { resolveBase } from "../git/base";
 import { GitConfig } from "../git/config";
 import { Git } from "../git/git";
@@ -14,10 +16,12 @@ import { recordSave } from "../store/user-saves";
 import { readText } from "../system/files";
 import { relativeInside } from "../system/paths";
 import type { Target } from "./host";
+import { SinceRun } from "./since-run";
 
 /** A repository, and what the gate keeps about it. */
 export interface Project extends Repository, Layout {
   runs: RunStore;
+  sinceRun: SinceRun;
   /** Of issues that have no run to take a title from. */
   titles: Map<number, string>;
   /** Each text is parsed once, however often the views ask. */
@@ -27,10 +31,20 @@ export interface Project extends Repository, Layout {
 export async function openProject(folder: string): Promise<Project> {
   const repository = await findRepository(folder);
   const layout = layoutIn(repository.root);
-  return { ...repository, ...layout, runs: new RunStore(layout), titles: new Map(), localIssues: new Map() };
+  return {
+    ...repository,
+    ...layout,
+    runs: new RunStore(layout),
+    sinceRun: new SinceRun(repository.root),
+    titles: new Map(),
+    localIssues: new Map(),
+  };
 }
 
-export const listWorktrees = async (project: Project): Promise<Worktree[]> => (await readWorktrees(project)).worktrees;
+export async function listWorktrees(project: Project): Promise<Worktree[]> {
+  project.sinceRun.refsMayHaveMoved();
+  return (await readWorktrees(project)).worktrees;
+}
 
 /** Undefined if the issue has no worktree. */
 export async function findWorktree(worktrees: readonly Worktree[], { issue, worktree: named }: Target): Promise<Worktree | undefined> {
@@ -68,6 +82,20 @@ async function worktreeAt(worktrees: readonly Worktree[], named: string): Promis
 
 /** For uses that review nothing. A run reads its settings through `trustedFiles`. */
 export const settingsOnDisk = async ({ root }: Project): Promise<Settings> => readSettings(await readText(path.join(root, SETTINGS_FILE)));
+
+/** What a run gets where no option is given. */
+export async function defaultOptions(project: Project): Promise<RunOptions> {
+  const { ready, run } = await settingsOnDisk(project);
+  const { maxIterations, timeout, mcp, effortEscalation: escalateEffort } = run;
+  return {
+    policy: isOneOf(POLICIES, ready.policy) ? ready.policy : "ac",
+    maxIterations,
+    timeout,
+    mcp,
+    escalateEffort,
+    comment: ready.comment,
+  };
+}
 
 export const readConcurrency = async (project: Project): Promise<number> => (await settingsOnDisk(project)).run.concurrency;
 

@@ -3,6 +3,7 @@ import type { Run } from "../gate/run";
 import { Git } from "../git/git";
 import { unfinishedWork } from "../git/preflight";
 import { readWorktreeState } from "../git/worktree-state";
+import { appendEvent } from "../store/run-log";
 import type { Project } from "./project";
 import { lockWorktree } from "./run-job";
 
@@ -34,7 +35,9 @@ export async function revertRound(project: Project, run: Run, phaseIndex: number
         `The round could not be reverted, and nothing was changed. It may be reverted already, or later commits overlap it. ${messageOf(error)}`,
       );
     }
-    return await git.askLine("rev-parse", "HEAD");
+    const commit = await git.askLine("rev-parse", "HEAD");
+    await appendEvent(project.logsDir, run.id, { type: "reverted", index: phaseIndex, commit });
+    return commit;
   } finally {
     await release();
   }

@@ -100,7 +100,9 @@ export const builtinReviewer = (phase: Phase): Reviewer => ({
     const { git, plan, state, files, log } = phase.job;
     const reporting = checked.results.filter(({ check }) => check.junit);
     if (reporting.length === 0)
-      log.note("No check declares a JUnit report, so no criterion can be proved. Set junit on the test check in ready.checks.");
+      log.note(
+        "No check declares a JUnit report, so no criterion can be proved. In .sequant/settings.json, give the test check in ready.checks its junit file.",
+      );
     const tests = await readEdits(
       git,
       plan.mergeBase,

@@ -103,7 +103,7 @@ function headerOf(plan: Plan, id: string, kind: Run["kind"]): Payload<"run"> {
   const { number, body, ...issue } = plan.issue;
   return {
     ...{ format: LOG_FORMAT, id, kind, number, issue, worktree: worktree.path, branch: worktree.branch, head: plan.state.head },
-    ...{ base: { name: base.name, remote: base.remote, branch: base.branch }, policy, maxIterations, budget },
+    ...{ base: { name: base.name, remote: base.remote, branch: base.branch, commit: base.commit }, policy, maxIterations, budget },
     agents: Object.fromEntries(Object.entries(plan.staff).map(([phase, staffing]) => [phase, staffing.name])),
   };
 }

@@ -2,7 +2,7 @@
 import { stat } from "node:fs/promises";
 import pLimit from "p-limit";
 import { UserError } from "../gate/errors";
-import { lastReview, whyOutdated } from "../gate/outcome";
+import { lastReview, whyOutdated, type Outdated } from "../gate/outcome";
 import { isLive, type Run } from "../gate/run";
 import type { Worktree } from "../git/worktrees";
 import { seriesOf, seriesOfId, worktreeKey } from "../store/run-id";
@@ -16,7 +16,7 @@ export interface IssueWorktree extends Worktree {
   title?: string;
   /** The latest, live or not. */
   run?: Run;
-  outdated?: "commit" | "issue";
+  outdated?: Outdated;
 }
 
 /** An issue is read a little before its run starts. */
@@ -37,7 +37,7 @@ export async function readStatuses(project: Project, known?: readonly Worktree[]
     if (issue === undefined) return [];
     const title = run?.issue.title ?? (await localTitle(project, issue)) ?? project.titles.get(issue);
     const outdated = run && (whyOutdated(run, worktree.head) ?? ((await localIssueChanged(project, run)) ? "issue" : undefined));
-    return [{ ...worktree, issue, title, run, outdated }];
+    return [{ ...worktree, issue, title, run, outdated, ...(run && !outdated && (await project.sinceRun.update(run))) }];
   });
   return statuses.flat().sort((a, b) => a.issue - b.issue);
 }

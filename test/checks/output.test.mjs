@@ -36,6 +36,19 @@ describe("a check's output", () => {
     assert.deepEqual(read(lint).failures, ["/r/a.js error Unused no-unused", "/r/a.js error Unused no-unused (2)"]);
   });
 
+  it("names a failure once although Node's reporter recaps it, and drops Node's own stack frames", () => {
+    const output = read([
+      "✖ rounds (1ms)",
+      "ℹ tests 1",
+      "✖ failing tests:",
+      "✖ rounds (1ms)",
+      "    at a.js:1:1",
+      "    at Test.run (node:internal/test_runner/test:7:2)",
+    ]);
+    assert.deepEqual(output.failures, ["rounds"]);
+    assert.match(output.text, /at a\.js:1:1$/);
+  });
+
   it("is bounded, and then does not pretend to tell failures apart", () => {
     const output = read(Array.from({ length: 100_000 }, (_, n) => `not ok ${n} - case ${n}`));
     assert.deepEqual(output.failures, []);

@@ -13,7 +13,7 @@ const worktree = (more) => ({ issue: 712, title: "Codes", path: "/w", branch: "7
 
 describe("plain lines", () => {
   it("give durations and tokens in short", () => {
-    assert.deepEqual([-5, 4900, 59_999, 187_000, 3_720_000].map(formatDuration), ["00s", "04s", "59s", "3m 07s", "1h 02m"]);
+    assert.deepEqual([-5, 4900, 59_999, 187_000, 3_720_000].map(formatDuration), ["<1s", "04s", "59s", "3m 07s", "1h 02m"]);
     assert.deepEqual([0, 999, 1000, 12_340, 999_999, 1_250_000].map(formatTokens), ["0", "999", "1k", "12.3k", "1M", "1.3M"]);
   });
 

@@ -30,14 +30,15 @@ describe("the builtin agent, on the sample", () => {
     assert.equal(gapMatching(result, /never raises the total/).location.line, 9);
     says(result, /No model reviewed this change/);
     spentNothing(w);
-    assert.equal((await make()).json.kept, false);
   });
 
   it("gives another result when the sample is broken, and keeps that edit", async () => {
+    assert.equal((await make()).json.kept, false);
     edit("src/checkout.js", /.*throw new Error.*\n/, "");
     const result = await gate("1");
     ended(result, 1, "NEEDS_HUMAN");
     assert.deepEqual(statuses(result), ["MET", "NOT_MET"]);
+    says(result, /builtin agent cannot fix this/);
     assert.equal((await make()).json.kept, true);
   });
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { importBundled } from "../support/bundle.mjs";
 import { calling, ended, fixedInHead, leaving, says } from "../support/expect.mjs";
 import { fair, gapMatching, logRecords, onTrunk, ownTempFolders, statusOf } from "../support/gating.mjs";
 import { FAIL, gap, HALF, PASS, POLISH, review, UNMET, WHOLE } from "../support/shop.mjs";
@@ -179,6 +180,26 @@ describe("the gate", () => {
     w.script.qa = () => review("AC_NOT_MET", [risk]).replace("NOT_MET | src/discount.js:3", "NOT_MET | open to injection");
     await w.ready("--max-iterations", "1");
     assert.doesNotMatch(w.hub.comments.at(-1).body, /injection/);
+  });
+
+  it("follows a ready commit as it is pushed, conflicts with the base, and is merged by a squash", async () => {
+    w.branch(WHOLE);
+    w.script.qa = () => PASS;
+    await w.ready();
+    const { openProject, readStatuses } = await importBundled("src/workflow/index.ts");
+    const project = await openProject(w.repo);
+    const now = async () => (
+      w.git(w.repo, "fetch", "-q"),
+      (await readStatuses(project)).map(({ run, outdated }) => [run.end.pushed, outdated])[0]
+    );
+    assert.deepEqual(await now(), ["never", undefined]);
+    w.git(w.tree, "push", "-q", "origin", "HEAD");
+    w.landElsewhere({ "NEWS.md": "news\n" });
+    assert.deepEqual(await now(), ["same", undefined]);
+    w.landElsewhere(HALF);
+    assert.deepEqual(await now(), ["same", "base"]);
+    w.landElsewhere(WHOLE);
+    assert.deepEqual(await now(), ["same", "merged"]);
   });
 
   it("keeps check output, secrets and local paths out of the comment, and secrets from the model", async () => {
