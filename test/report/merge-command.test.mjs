@@ -12,7 +12,7 @@ describe("the merge command", () => {
 
   it("merges the commit itself for a local issue, a local base or a detached worktree", () => {
     assert.equal(commandFor({ issue: { title: "Local", file: "712.md", digest: "", criteria: [], nonGoals: [] } }), plainMerge);
-    assert.equal(commandFor({ base: { name: "main", branch: "main" } }), plainMerge);
+    assert.equal(commandFor({ base: { name: "main", branch: "main", commit: "0" } }), plainMerge);
     assert.equal(commandFor({ branch: undefined }), plainMerge);
   });
 
