@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { messageOf, UserError } from "../gate/errors";
 import { log } from "./log";
 import { plainLine } from "./plain";
+import { remediesFor } from "./remedies";
 
 export type Buttons = Record<string, () => unknown>;
 
@@ -14,7 +15,10 @@ export function notify(level: "Information" | "Warning" | "Error", text: string,
 export function showError(error: unknown): void {
   const expected = error instanceof UserError;
   log().error(expected || !(error instanceof Error) ? messageOf(error) : error);
-  notify("Error", expected ? error.message : `Sequant could not finish that: ${messageOf(error)}`, { "Open Log": () => log().show() });
+  notify("Error", expected ? error.message : `Sequant could not finish that: ${messageOf(error)}`, {
+    ...(expected && remediesFor(error.message)),
+    "Open Log": () => log().show(),
+  });
 }
 
 /** Whatever the user asks for goes through here, so that a failure is one sentence and never a silent rejection. */

@@ -18,6 +18,8 @@ type Request = Exclude<PageMessage, { type: "ready" }>;
 const COMMANDS = {
   run: "ready",
   "run-with-options": "readyWithOptions",
+  implement: "implement",
+  "choose-agent": "chooseAgent",
   preview: "preview",
   stop: "stop",
   "open-issue": "openIssue",
@@ -45,7 +47,8 @@ export async function act(model: Model, panel: Panel, message: Request): Promise
     case "undo":
       return recordDecision(model, row, run.id, message.id);
     case "revert-round":
-      return revert(model, row, run, message.phase);
+      await revert(model, row, run, message.phase);
+      return panel.rereadEarlierRuns();
     case "open-diff":
       return openDiff(row, run, message.phase, message.file);
     case "open-comment":

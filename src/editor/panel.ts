@@ -58,6 +58,13 @@ export class Panel {
     return run;
   }
 
+  /** The model keeps only the latest run current. */
+  async rereadEarlierRuns(): Promise<void> {
+    const { run } = this.view;
+    this.history.upTo = undefined;
+    this.showView({ run: run && (await readRun(this.row.project, run.id)) });
+  }
+
   post(message: HostMessage): Thenable<boolean> {
     return this.tab.webview.postMessage(message);
   }
@@ -67,7 +74,7 @@ export class Panel {
     if (row === this.row) return;
     // The worktree has gone, or has left the branch. A report that is being read should not vanish.
     const gone = !row && !this.model.repositories.some(({ worktrees }) => worktrees.some(({ path }) => path === this.row.path));
-    const next = row ?? { ...this.row, missing: gone, outdated: this.row.run && ("commit" as const) };
+    const next = row ?? { ...this.row, missing: gone, outdated: this.row.run && (this.row.outdated ?? "commit") };
     const isNewRun = next.run?.id !== this.row.run?.id;
     if (!row && next.missing === this.row.missing && next.outdated === this.row.outdated) return;
     this.row = next;

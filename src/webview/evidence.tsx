@@ -12,15 +12,24 @@ export const LocationLink = ({ location, message }: { location: Location; messag
   </Button>
 );
 
-/** The reviewer's words, and the line that they cite. Evidence that is only a place is not said twice. */
+/** What follows the place, if the text starts with it and not with a longer one, such as line 30 for line 3. */
+function afterPlace(text: string, place: string): string | undefined {
+  const start = [place, `\`${place}\``].find((spelling) => text.startsWith(spelling));
+  const rest = start && text.slice(start.length);
+  return rest === undefined || /^[-.:,/]?\w/.test(rest) ? undefined : rest;
+}
+
+/** The reviewer's words, and the line that they cite. A place that they start with becomes the link, and is not said twice. */
 export function Evidence({ text, location, message }: { text: string; location?: Location; message: PageMessage }) {
-  const onlyPlace = location && text.replaceAll("`", "").trim() === placeOf(location);
+  if (!location) return <Prose text={text} muted />;
+  const link = <LocationLink location={location} message={message} />;
+  const rest = afterPlace(text.trim(), placeOf(location));
   return (
     <>
-      {!onlyPlace && <Prose text={text} muted />}
-      {location && (
+      <Prose text={rest ?? text} lead={rest && link} muted />
+      {(!rest || location.quote) && (
         <p class="place">
-          <LocationLink location={location} message={message} />
+          {!rest && link}
           {location.quote && <span class="quote muted">{plainText(location.quote)}</span>}
         </p>
       )}

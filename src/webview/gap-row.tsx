@@ -8,12 +8,14 @@ import { Button } from "./parts/button";
 import { Icon } from "./parts/icon";
 import { Tag } from "./parts/section";
 import { Prose } from "./parts/text";
-import type { Scope } from "./scope";
+import { RoundActions } from "./round-changes";
+import { roundOf, type Scope } from "./scope";
 
 export function GapRow({ gap, scope }: { gap: ListedGap; scope: Scope }) {
   const { id, accepted, fixedIn } = gap;
   const { runId } = scope;
   const open = !accepted && fixedIn === undefined;
+  const round = open && roundOf(gap, scope);
   const tags = <Tags gap={gap} open={open} />;
   return (
     <li id={rowId(id)} class="row" tabIndex={-1}>
@@ -23,6 +25,7 @@ export function GapRow({ gap, scope }: { gap: ListedGap; scope: Scope }) {
           <Prose text={gap.description} />
         </div>
         <Evidence text={gap.evidence} location={gap.location} message={{ type: "open-gap", runId, phase: fixedIn ?? scope.phase, id }} />
+        {round && <RoundActions name={id} round={round} canRevert={scope.canRevert} />}
         {open && scope.canDecide ? (
           <Decide kind="gap" id={id} scope={scope}>
             {tags}
@@ -61,7 +64,8 @@ function Tags({ gap, open }: { gap: ListedGap; open: boolean }) {
   return (
     <span class="tags">
       <span class="muted">{plainText(facts.join(" · "))}</span>
-      {open && !gap.fixable && <Tag title="No fixer is given this gap">report-only</Tag>}
+      {open && gap.blocking && <Tag title="It stands between this commit and a merge">blocking</Tag>}
+      {open && !gap.blocking && !gap.fixable && <Tag title="No fixer is given this gap">report-only</Tag>}
       {gap.nonGoal && <Tag title="The issue puts this out of scope">Non-Goal</Tag>}
       {open && gap.change === "came_back" && <Tag title="An earlier review found it fixed">came back</Tag>}
       {gap.origin === "gate" && <Tag title="Established by git or by a check, not by a model">found by the gate</Tag>}

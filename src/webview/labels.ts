@@ -1,9 +1,18 @@
 // The gate's vocabulary, as the page words and draws it.
 import type { StepName } from "../gate/events";
 import type { Outcome } from "../gate/outcome";
-import type { CheckResult } from "../gate/records";
+import type { CheckResult, CriterionResult } from "../gate/records";
 import type { Timed } from "../gate/run";
-import type { Action, AgentName, Category, CriterionStatus, PhaseName, Policy, Verdict } from "../gate/vocabulary";
+import {
+  isUnmet,
+  type Action,
+  type AgentName,
+  type Category,
+  type CriterionStatus,
+  type PhaseName,
+  type Policy,
+  type Verdict,
+} from "../gate/vocabulary";
 
 export type Tone = "good" | "bad" | "warning" | "info" | "neutral";
 
@@ -28,10 +37,9 @@ export const PROGRESS_MARKS: Record<Timed["state"], Mark> = {
   running: RUN_MARKS.running,
   done: mark("check", "good", "Done"),
   failed: mark("close", "bad", "Failed"),
+  /** Cut short by a cancel, a limit or a crash, which is no fault of its own. */
+  stopped: mark("circle-slash", "neutral", "Stopped"),
 };
-
-/** Cut short by a cancel, a limit or a crash, which is no fault of its own. */
-export const STOPPED = mark("circle-slash", "neutral", "Stopped");
 
 export const CRITERION_MARKS: Record<CriterionStatus, Mark> = {
   MET: mark("pass", "good", "Met"),
@@ -60,12 +68,16 @@ export const CATEGORY_LABELS: Record<Category, string> = {
 
 export const ACTION_LABELS: Record<Action, string> = { pause_for_human: "Needs a person", fix_now: "Fix now", document: "Document" };
 
-export const VERDICT_LABELS: Record<Verdict, string> = {
+const VERDICT_LABELS: Record<Verdict, string> = {
   AC_NOT_MET: "Criteria not met",
   NEEDS_VERIFICATION: "Needs verification",
   AC_MET_BUT_NOT_A_PLUS: "Criteria met, polish left",
   READY_FOR_MERGE: "Ready for merge",
 };
+
+/** A failing check or a weakened test gives AC_NOT_MET too, with every criterion met. */
+export const verdictLabel = (verdict: Verdict, criteria: CriterionResult[]): string =>
+  verdict === "AC_NOT_MET" && !criteria.some(({ status }) => isUnmet(status)) ? "Blocking gaps" : VERDICT_LABELS[verdict];
 
 export const POLICY_LABELS: Record<Policy, string> = { ac: "ac (criteria met)", "a-plus": "a-plus (polished too)" };
 

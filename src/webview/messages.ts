@@ -1,8 +1,8 @@
 // What the report panel's page and its host say to each other. Both sides import this file, so it uses neither the DOM nor vscode.
 import * as z from "zod/mini";
-import { outcomeOf, type Outcome } from "../gate/outcome";
+import { outcomeOf, type Outcome, type Outdated } from "../gate/outcome";
 import type { Preview } from "../gate/preview";
-import type { Run } from "../gate/run";
+import type { Phase, Run } from "../gate/run";
 
 const message = <Type extends string, Shape extends z.core.$ZodLooseShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
@@ -23,6 +23,8 @@ export const PageMessage = z.discriminatedUnion("type", [
   /** Start the gate. After this, `retry` or `fix-gap`, the host drops any preview or earlier run and shows the latest. */
   message("run", {}),
   message("run-with-options", {}),
+  message("implement", {}),
+  message("choose-agent", {}),
   /** Work out the dry run, and send it as `state.preview`. */
   message("preview", {}),
   message("stop", {}),
@@ -52,18 +54,32 @@ export const PageMessage = z.discriminatedUnion("type", [
 ]);
 export type PageMessage = z.infer<typeof PageMessage>;
 
+/** Where a round is stored. */
+export interface RoundRef {
+  runId: string;
+  phase: number;
+  after: string;
+  revertedIn?: string;
+}
+
+export const roundRef = (run: Run, { index, round }: Phase): RoundRef | undefined =>
+  round && { runId: run.id, phase: index, after: round.after, revertedIn: round.revertedIn };
+
 /** One row of the issue's history. */
 export interface RunSummary extends Pick<Outcome, "state" | "label" | "commit" | "passes" | "tokens"> {
   id: string;
   startedAt: string;
   /** Gaps that nobody has accepted. */
   openGaps: number;
+  /** A later run's gap may be about one of these. */
+  rounds: RoundRef[];
 }
 
 export function summarizeRun(run: Run): RunSummary {
   const { state, label, commit, passes, tokens, gaps } = outcomeOf(run);
   const openGaps = gaps.filter((gap) => !gap.accepted).length;
-  return { id: run.id, startedAt: run.startedAt, state, label, commit, passes, tokens, openGaps };
+  const rounds = run.phases.flatMap((phase) => roundRef(run, phase) ?? []);
+  return { id: run.id, startedAt: run.startedAt, state, label, commit, passes, tokens, openGaps, rounds };
 }
 
 /** Everything that the page shows. */
@@ -84,7 +100,7 @@ export interface PanelState {
   /** False while an earlier run is on show: its gaps cannot be fixed or accepted, though its rounds can be reverted. */
   isLatest: boolean;
   /** Why the latest result no longer holds. */
-  outdated?: "commit" | "issue";
+  outdated?: Outdated;
   /** Every run of the issue, newest first, the latest included. */
   runs: RunSummary[];
   /** When set, it is shown in place of the run. */

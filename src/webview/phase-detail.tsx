@@ -3,11 +3,12 @@ import type { Gap, Review } from "../gate/records";
 import type { Phase, Run, Step } from "../gate/run";
 import { plainText } from "../report/format";
 import { LocationLink } from "./evidence";
-import { CHECK_MARKS, mark, PROGRESS_MARKS, STEP_LABELS, STOPPED, type Mark } from "./labels";
+import { CHECK_MARKS, mark, PROGRESS_MARKS, STEP_LABELS, type Mark } from "./labels";
+import { roundRef } from "./messages";
 import { Icon, MarkIcon } from "./parts/icon";
 import { PagedList } from "./parts/paged-list";
 import { Notice } from "./parts/section";
-import { Code, Commit, Output, Prose } from "./parts/text";
+import { Code, Commit, Output, Prose, Words } from "./parts/text";
 import { Duration } from "./parts/time";
 import { RoundChanges } from "./round-changes";
 
@@ -18,6 +19,7 @@ const CHANGES: [Gap["change"], Mark][] = [
 ];
 
 export function PhaseDetail({ run, phase, canRevert }: { run: Run; phase: Phase; canRevert: boolean }) {
+  const round = roundRef(run, phase);
   return (
     <>
       {phase.steps.length > 0 && (
@@ -29,11 +31,9 @@ export function PhaseDetail({ run, phase, canRevert }: { run: Run; phase: Phase;
       )}
       {phase.activity && <p class="activity muted">{plainText(phase.activity)}</p>}
       {phase.error && <Failure phase={phase} error={phase.error} />}
-      {phase.review && <Findings runId={run.id} phase={phase.index} review={phase.review} />}
+      {phase.phase === "qa" && phase.review && <Findings runId={run.id} phase={phase.index} review={phase.review} />}
       {phase.gapIds && <Assignment run={run} phase={phase} />}
-      {phase.round && (
-        <RoundChanges runId={run.id} phase={phase.index} round={phase.round} canRevert={canRevert && phase.phase === "loop"} />
-      )}
+      {round && phase.round && <RoundChanges round={round} files={phase.round.files} canRevert={canRevert && phase.phase === "loop"} />}
     </>
   );
 }
@@ -62,12 +62,9 @@ function Failure({ phase: { stdoutTail, stderrTail, sessionId }, error }: { phas
   );
 }
 
-const wasCutShort = (step: Step, phase: Phase) =>
-  step.state === "failed" && phase.state === "failed" && !phase.error && step.endedAt === phase.endedAt;
-
 const StepLine = ({ step, phase }: { step: Step; phase: Phase }) => (
   <li>
-    <Icon {...(wasCutShort(step, phase) ? STOPPED : PROGRESS_MARKS[step.state])} />
+    <Icon {...PROGRESS_MARKS[step.state]} />
     <span class="line-main step-line">
       <span>
         {STEP_LABELS[step.name]} {step.name === "review" && <Commit sha={phase.commit} />}
@@ -96,7 +93,8 @@ function Findings({ review, ...where }: { runId: string; phase: number; review: 
 }
 
 function Assignment({ run, phase }: { run: Run; phase: Phase }) {
-  const before = run.phases.findLast((other) => other.review && other.index < phase.index);
+  // A round for one gap comes first in its run, and carries the review that it works from.
+  const before = run.phases.findLast((other) => other.review && other.index <= phase.index);
   const given = new Set(phase.gapIds);
   const gaps = before?.review?.gaps.filter((gap) => given.has(gap.id)) ?? [];
   const list = `given:${phase.index}`;
@@ -112,7 +110,7 @@ function GapLines({ runId, phase, mark, gaps, list }: { runId: string; phase: nu
     <li key={id}>
       <MarkIcon mark={mark} />
       <span class="line-main">
-        {plainText(description)} {location && <LocationLink location={location} message={{ type: "open-gap", runId, phase, id }} />}
+        <Words text={description} /> {location && <LocationLink location={location} message={{ type: "open-gap", runId, phase, id }} />}
       </span>
     </li>
   );

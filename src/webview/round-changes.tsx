@@ -1,9 +1,11 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Round } from "../gate/records";
 import { plainText } from "../report/format";
 import { focusOn } from "./focus";
 import { send } from "./host";
 import { mark, type Mark } from "./labels";
+import type { RoundRef } from "./messages";
 import { Button } from "./parts/button";
 import { Icon } from "./parts/icon";
 import { PagedList } from "./parts/paged-list";
@@ -17,17 +19,8 @@ const FILE_MARKS: Record<ChangedFile["status"], Mark> = {
   deleted: mark("diff-removed", "bad", "Deleted"),
 };
 
-export function RoundChanges({ runId, phase, round, canRevert }: { runId: string; phase: number; round: Round; canRevert: boolean }) {
-  const [asking, setAsking] = useState(false);
-  const revertId = `revert-${phase}`;
-  const close = () => {
-    setAsking(false);
-    focusOn(revertId);
-  };
-  const revert = () => {
-    send({ type: "revert-round", runId, phase });
-    close();
-  };
+export function RoundChanges({ round, files, canRevert }: { round: RoundRef; files: ChangedFile[]; canRevert: boolean }) {
+  const { runId, phase } = round;
   const row = ({ path, status }: ChangedFile, file: number) => (
     <li key={path}>
       <Icon {...FILE_MARKS[status]} />
@@ -36,26 +29,61 @@ export function RoundChanges({ runId, phase, round, canRevert }: { runId: string
       </Button>
     </li>
   );
-  if (round.files.length === 0) return null;
+  if (files.length === 0) return null;
   return (
     <>
       <div>
         <h3>
           Changes <Commit sha={round.after} />
         </h3>
-        <PagedList name={`files:${phase}`} class="lines" first={12} items={round.files} row={row} />
+        <PagedList name={`files:${phase}`} class="lines" first={12} items={files} row={row} />
       </div>
+      <RoundActions name={String(phase)} round={round} canRevert={canRevert} />
+    </>
+  );
+}
+
+interface ActionProps {
+  /** Tells these buttons from the same round's elsewhere on the page. */
+  name: string;
+  round: RoundRef;
+  canRevert: boolean;
+  look?: "primary";
+  /** Further buttons for the line. */
+  children?: ComponentChildren;
+}
+
+export function RoundActions({ name, round: { runId, phase, revertedIn }, canRevert, look, children }: ActionProps) {
+  const [asking, setAsking] = useState(false);
+  const revertId = `revert-${name}`;
+  const revertible = canRevert && !revertedIn;
+  const close = () => {
+    setAsking(false);
+    focusOn(revertId);
+  };
+  const revert = () => {
+    send({ type: "revert-round", runId, phase });
+    close();
+  };
+  return (
+    <>
       <div class="actions">
-        <Button icon="diff-multiple" message={{ type: "open-diff", runId, phase }}>
-          Open all changes
+        <Button look={look} icon="diff-multiple" message={{ type: "open-diff", runId, phase }}>
+          Show the round's changes
         </Button>
-        {canRevert && (
+        {revertible && (
           <Button id={revertId} icon="discard" aria-expanded={asking} onClick={() => setAsking(!asking)}>
             Revert this round…
           </Button>
         )}
+        {revertedIn && (
+          <span class="muted">
+            Reverted in <Commit sha={revertedIn} />
+          </span>
+        )}
+        {children}
       </div>
-      {asking && canRevert && (
+      {asking && revertible && (
         <div class="prompt" role="group" aria-label="Revert this round" onKeyDown={(event) => event.key === "Escape" && close()}>
           <p>This adds a commit that undoes the round. The result is then outdated until you run the gate again.</p>
           <div class="actions">

@@ -18,7 +18,9 @@ export function RunPage({ state, run, revealed }: { state: PanelState; run: Run;
   const reviewed = run.phases.findLast((phase) => phase.review);
   const canDecide = state.isLatest && run.end !== undefined;
   const canFix = canDecide && canStart(state) && !state.outdated;
-  const scope: Scope | undefined = reviewed && { runId: run.id, phase: reviewed.index, canDecide, canFix };
+  const canRevert = canStart(state);
+  const rounds = state.runs.flatMap((summary) => summary.rounds);
+  const scope: Scope | undefined = reviewed && { runId: run.id, phase: reviewed.index, canDecide, canFix, canRevert, rounds };
 
   // Every message brings a fresh copy of the run, though a live one mostly changes in its timeline. Comparing is cheaper than drawing.
   const findings = useMemo(
@@ -34,11 +36,11 @@ export function RunPage({ state, run, revealed }: { state: PanelState; run: Run;
 
   return (
     <>
-      <Verdict state={state} run={run} outcome={outcome} />
+      <Verdict state={state} run={run} outcome={outcome} scope={scope} />
       <Notes notes={run.notes} />
       <div class="columns">
         <div>
-          {run.phases.length > 0 && <Timeline run={run} outcome={outcome} canRevert={canStart(state)} />}
+          {run.phases.length > 0 && <Timeline run={run} outcome={outcome} canRevert={canRevert} />}
           {reviewed && <StaleFindings run={run} reviewed={reviewed} />}
           {findings ?? <UnreviewedCriteria criteria={run.issue.criteria} />}
           {(reviewed || outcome.checks.length > 0) && <Checks checks={outcome.checks} />}

@@ -1,5 +1,6 @@
+import type { Gap } from "../gate/records";
 import { isLive } from "../gate/run";
-import type { PanelState } from "./messages";
+import type { PanelState, RoundRef } from "./messages";
 
 /** A new object for each request, so that asking for the same row twice works. */
 export interface Revealed {
@@ -12,7 +13,13 @@ export interface Scope {
   phase: number;
   canDecide: boolean;
   canFix: boolean;
+  canRevert: boolean;
+  /** Those of all the stored runs. */
+  rounds: RoundRef[];
 }
+
+/** The round that an audit's gap is about. */
+export const roundOf = (gap: Gap, { rounds }: Scope): RoundRef | undefined => rounds.find(({ after }) => after === gap.round);
 
 /** Whether the worktree is in use, whichever run is on show. */
 export const isBusy = ({ run, isLatest, runs }: PanelState): boolean => (run && isLatest ? isLive(run) : runs[0]?.state === "running");

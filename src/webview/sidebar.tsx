@@ -4,7 +4,7 @@ import { PHASES } from "../gate/vocabulary";
 import { counted } from "../gate/words";
 import { formatTokens } from "../report/format";
 import { send } from "./host";
-import { AGENT_LABELS, POLICY_LABELS, ROLE_LABELS, RUN_MARKS, VERDICT_LABELS } from "./labels";
+import { AGENT_LABELS, POLICY_LABELS, ROLE_LABELS, RUN_MARKS, verdictLabel } from "./labels";
 import type { RunSummary } from "./messages";
 import { Button } from "./parts/button";
 import { MarkIcon } from "./parts/icon";
@@ -37,7 +37,7 @@ export function RunDetails({ run, outcome }: { run: Run; outcome: Outcome }) {
         </Fact>
         {outcome.verdict && run.end && (
           <Fact name="Verdict">
-            <span title={outcome.verdict}>{VERDICT_LABELS[outcome.verdict]}</span>
+            <span title={outcome.verdict}>{verdictLabel(outcome.verdict, outcome.criteria)}</span>
           </Fact>
         )}
         {outcome.reason && (

@@ -30,6 +30,7 @@ export function Tally({ outcome }: { outcome: Outcome }) {
         <Commit sha={outcome.commit} />
       </li>
       {figure("criteria", criteriaFigure(outcome))}
+      {figure("criteria", pendingFigure(outcome))}
       {reviewed && figure("checks", checksFigure(outcome))}
       {reviewed && figure("gaps", gapsFigure(outcome))}
       {figure("gaps", questionsFigure(outcome))}
@@ -44,6 +45,11 @@ function criteriaFigure({ criteria, inferred }: Outcome): Mark | undefined {
   const label = `${criteria.length - unsettled.length} of ${counted(criteria.length, `${kind}criterion`, `${kind}criteria`)} met`;
   if (unsettled.length === 0) return good(label);
   return unsettled.every(awaitsPerson) ? doubtful(label) : bad(label);
+}
+
+function pendingFigure({ criteria }: Outcome): Mark | undefined {
+  const pending = criteria.filter(awaitsPerson).length;
+  return pending > 0 ? mark("person", "warning", `${counted(pending, "criterion", "criteria")} to verify`) : undefined;
 }
 
 function checksFigure({ checks }: Outcome): Mark {
@@ -61,6 +67,6 @@ function gapsFigure({ gaps }: Outcome): Mark {
 
 /** Under `ac` they do not block, so without this a green headline would hide them. */
 function questionsFigure({ gaps }: Outcome): Mark | undefined {
-  const questions = gaps.filter((gap) => standingOf(gap) === "question").length;
-  return questions > 0 ? doubtful(`${questions} for you to decide`) : undefined;
+  const questions = gaps.filter((gap) => standingOf(gap) === "question" && !gap.blocking).length;
+  return questions > 0 ? doubtful(`${counted(questions, "question")} for you, not blocking`) : undefined;
 }

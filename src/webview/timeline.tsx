@@ -3,7 +3,7 @@ import type { Outcome } from "../gate/outcome";
 import type { Phase, Run } from "../gate/run";
 import { counted } from "../gate/words";
 import { formatTokens, plainText } from "../report/format";
-import { AGENT_LABELS, mark, PHASE_LABELS, PROGRESS_MARKS, STOPPED, VERDICT_LABELS, type Mark } from "./labels";
+import { AGENT_LABELS, mark, PHASE_LABELS, PROGRESS_MARKS, verdictLabel, type Mark } from "./labels";
 import { Disclosure } from "./parts/disclosure";
 import { Icon } from "./parts/icon";
 import { Section } from "./parts/section";
@@ -23,7 +23,7 @@ export const Timeline = ({ run, outcome, canRevert }: { run: Run; outcome: Outco
           key={phase.index}
           name={`phase:${phase.index}`}
           openByDefault={phase.state !== "done"}
-          head={<PhaseHead run={run} phase={phase} />}
+          head={<PhaseHead run={run} outcome={outcome} phase={phase} />}
         >
           <PhaseDetail run={run} phase={phase} canRevert={canRevert} />
         </Disclosure>
@@ -37,8 +37,8 @@ function limitsOf({ maxIterations, budget }: Run, { passes, tokens }: Outcome): 
   return `${passes} of ${counted(maxIterations, "pass", "passes")} · ${spent}`;
 }
 
-function PhaseHead({ run, phase }: { run: Run; phase: Phase }) {
-  const result = resultOf(run, phase);
+function PhaseHead({ run, outcome, phase }: { run: Run; outcome: Outcome; phase: Phase }) {
+  const result = resultOf(run, outcome, phase);
   const { agent, model, effort, tokens } = phase;
   const facts = [phase.phase, AGENT_LABELS[agent], model, effort && `${effort} effort`, tokens > 0 && `${formatTokens(tokens)} tokens`];
   return (
@@ -55,15 +55,29 @@ function PhaseHead({ run, phase }: { run: Run; phase: Phase }) {
   );
 }
 
-function resultOf(run: Run, { state, review, round, error }: Phase): { mark: Mark; summary: string } {
-  if (state === "running") return { mark: PROGRESS_MARKS.running, summary: "" };
-  if (state === "failed" && !error) return { mark: STOPPED, summary: "Did not finish" };
-  if (state === "failed") return { mark: PROGRESS_MARKS.failed, summary: "Failed" };
-  if (!review) return { mark: PROGRESS_MARKS.done, summary: round ? `${counted(round.files.length, "file")} changed` : "No commit" };
+interface Result {
+  mark: Mark;
+  summary: string;
+}
+
+function resultOf(run: Run, outcome: Outcome, { phase, state, review, round }: Phase): Result {
+  if (state !== "done")
+    return { mark: PROGRESS_MARKS[state], summary: { running: "", stopped: "Did not finish", failed: "Failed" }[state] };
+  if (phase !== "qa") return resultOfRound(outcome, round);
+  if (!review) return { mark: PROGRESS_MARKS.done, summary: "" };
   // As the pass found it, before anybody accepted anything.
   const { verdict, ready } = assess(review, run.policy, []);
   return {
     mark: ready ? PROGRESS_MARKS.done : mark("issues", "warning", "Done, with work left"),
-    summary: `${VERDICT_LABELS[verdict]}${review.gaps.length > 0 ? ` · ${counted(review.gaps.length, "gap")}` : ""}`,
+    summary: `${verdictLabel(verdict, review.criteria)}${review.gaps.length > 0 ? ` · ${counted(review.gaps.length, "gap")}` : ""}`,
   };
+}
+
+function resultOfRound({ gaps }: Outcome, round: Phase["round"]): Result {
+  const warning = mark("warning", "warning", "Warning");
+  if (!round?.files.length) return { mark: warning, summary: "No changes" };
+  const changed = `${counted(round.files.length, "file")} changed`;
+  if (round.revertedIn) return { mark: mark("discard", "neutral", "Undone"), summary: `${changed} · reverted` };
+  const isSuspect = gaps.some((gap) => gap.blocking && gap.round === round.after);
+  return isSuspect ? { mark: warning, summary: `${changed} · needs a look` } : { mark: PROGRESS_MARKS.done, summary: changed };
 }

@@ -1,18 +1,19 @@
 // "Can I merge this?", and what to do next.
 import { awaitsPerson } from "../gate/assessment";
-import type { Outcome } from "../gate/outcome";
+import type { Outcome, Outdated } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import { pushWarning } from "../report/cautions";
 import { mergeCommand } from "../report/merge-command";
 import { jumpTo } from "./focus";
-import { mark, RUN_MARKS, STOPPED, type Mark } from "./labels";
+import { mark, PROGRESS_MARKS, RUN_MARKS, type Mark } from "./labels";
 import type { PanelState } from "./messages";
 import { Banner } from "./parts/banner";
 import { Button, CopyButton } from "./parts/button";
 import { Notice } from "./parts/section";
 import { Code, Commit, Prose } from "./parts/text";
 import { Moment } from "./parts/time";
-import { canStart } from "./scope";
+import { RoundActions } from "./round-changes";
+import { canStart, roundOf, type Scope } from "./scope";
 import { Tally } from "./tally";
 import { phaseTitle } from "./timeline";
 
@@ -20,9 +21,15 @@ interface Props {
   state: PanelState;
   run: Run;
   outcome: Outcome;
+  scope?: Scope;
 }
 
-const OUTDATED = { commit: "Outdated: the branch has moved since this run", issue: "Outdated: the issue has changed since this run" };
+const OUTDATED: Record<Outdated, Mark> = {
+  commit: mark("history", "warning", "Outdated: the branch has moved since this run"),
+  issue: mark("history", "warning", "Outdated: the issue has changed since this run"),
+  base: mark("history", "warning", "Outdated: the branch now conflicts with its base"),
+  merged: mark("git-merge", "info", "Merged"),
+};
 
 /** A result that no longer holds is never green, and offers no merge command. */
 export function Verdict(props: Props) {
@@ -44,16 +51,15 @@ export function Verdict(props: Props) {
     );
   }
   return (
-    <Banner mark={state.outdated ? mark("history", "warning", OUTDATED[state.outdated]) : headline(props)}>
+    <Banner mark={state.outdated ? OUTDATED[state.outdated] : headline(props)}>
       {state.outdated ? (
         <p>
-          The result was “{outcome.headline}”. Run the gate again to judge{" "}
-          {state.outdated === "commit" ? <Commit sha={state.worktree.head} /> : "the issue as it reads now"}.
+          The result was “{outcome.headline}”. <SinceThen {...props} />
         </p>
       ) : (
         <>
           <Prose text={outcome.detail} />
-          <p>{outcome.advice}</p>
+          <Prose text={outcome.advice} />
         </>
       )}
       {outcome.state !== "running" && <Tally outcome={outcome} />}
@@ -63,12 +69,19 @@ export function Verdict(props: Props) {
   );
 }
 
+function SinceThen({ state: { outdated, worktree }, run }: Props) {
+  const base = <Code text={run.base.name} />;
+  if (outdated === "merged") return <>The base now holds this work, so you can remove the worktree.</>;
+  if (outdated === "base") return <>Merge {base} into the branch or rebase onto it, resolve the conflicts, then run the gate again.</>;
+  return <>Run the gate again to judge {outdated === "commit" ? <Commit sha={worktree.head} /> : "the issue as it reads now"}.</>;
+}
+
 function headline({ run, outcome }: Props): Mark {
   const label = outcome.headline;
   const current = run.phases.findLast((phase) => phase.state === "running");
   if (outcome.state === "running" && current) return { ...RUN_MARKS.running, label: `${label}: ${phaseTitle(run, current).toLowerCase()}` };
   if (outcome.reason === "NEEDS_HUMAN") return mark("person", "warning", label);
-  if (outcome.reason === "CANCELLED") return { ...STOPPED, label };
+  if (outcome.reason === "CANCELLED") return { ...PROGRESS_MARKS.stopped, label };
   return { ...RUN_MARKS[outcome.state], label };
 }
 
@@ -89,18 +102,36 @@ function Merge({ run }: { run: Run }) {
   );
 }
 
-function NextStep({ state, run, outcome }: Props) {
+function NextStep({ state, run, outcome, scope }: Props) {
   const running = outcome.state === "running";
   const reason = state.outdated ? undefined : outcome.reason;
-  if (!running && (!canStart(state) || (outcome.ready && !state.outdated))) return null;
-  const waiting = outcome.gaps.some((gap) => gap.blocking) ? "gaps" : outcome.criteria.some(awaitsPerson) && "criteria";
+  const isSettled = state.outdated ? state.outdated === "merged" : outcome.ready;
+  if (!running && (!canStart(state) || isSettled)) return null;
+  const blocking = outcome.gaps.filter((gap) => gap.blocking);
+  const waiting = blocking.length > 0 ? "gaps" : outcome.criteria.some(awaitsPerson) && "criteria";
   const toDecide = reason === "NEEDS_HUMAN" && waiting;
+  const suspect = toDecide && scope && blocking.map((gap) => roundOf(gap, scope)).find(Boolean);
+  const jump = toDecide && (
+    <Button look={suspect ? "secondary" : "primary"} icon="arrow-down" onClick={() => jumpTo(toDecide, "start")}>
+      Show what needs you
+    </Button>
+  );
+  if (suspect) {
+    return (
+      <RoundActions name="result" round={suspect} canRevert look="primary">
+        {jump}
+      </RoundActions>
+    );
+  }
 
+  const needsAnotherAgent = reason === "AGENT_ERROR" || (toDecide && run.agents.loop === "builtin" && blocking.some((gap) => gap.fixable));
+  const isEmpty = reason === "NO_IMPLEMENTATION";
   return (
     <div class="actions">
-      {toDecide && (
-        <Button look="primary" icon="arrow-down" onClick={() => jumpTo(toDecide, "start")}>
-          Show what needs you
+      {jump}
+      {isEmpty && (
+        <Button look="primary" icon="code" message={{ type: "implement" }}>
+          Implement the issue
         </Button>
       )}
       {running ? (
@@ -116,8 +147,13 @@ function NextStep({ state, run, outcome }: Props) {
           Run with other limits…
         </Button>
       ) : (
-        <Button look={toDecide ? "secondary" : "primary"} icon="play" message={{ type: "run" }}>
+        <Button look={toDecide || isEmpty ? "secondary" : "primary"} icon="play" message={{ type: "run" }}>
           {outcome.state === "implemented" ? "Run the gate" : "Run again"}
+        </Button>
+      )}
+      {needsAnotherAgent && (
+        <Button icon="hubot" message={{ type: "choose-agent" }}>
+          Choose agent…
         </Button>
       )}
     </div>

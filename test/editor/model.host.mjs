@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { api, command, eventually, gate, outcomeOf, rowOf, useExtension } from "../support/extension.mjs";
+import { api, command, eventually, exitCodeOf, gate, outcomeOf, rowOf, useExtension } from "../support/extension.mjs";
 import { useHostWorld } from "../support/host-world.mjs";
 import { addIssue } from "../support/issues.mjs";
 import { HANG, held } from "../support/model.mjs";
@@ -90,5 +90,21 @@ describe("the model, by watching", () => {
     assert.equal(gaps[0].view.label.replace("\u200b", ""), "Calls $(rocket) twice");
     assert.ok(!JSON.stringify([root.view, gaps[0].view]).includes("$("));
     assert.match(root.view.description, /claude-code/);
+  });
+
+  it("sees the base gain a conflict and then take the commit, which Gate All counts as fine", async () => {
+    const tree = addIssue(w, 10, WHOLE);
+    w.script.qa = () => PASS;
+    assert.ok((await gate(10)).ready);
+    const { id } = rowOf(10).run;
+    w.landElsewhere({ "src/discount.js": "export const discount = 0;\n" });
+    w.git(w.repo, "fetch", "-q");
+    await eventually(() => rowOf(10).outdated === "base");
+    assert.match((await api().treeChildren())[0].view.tooltip, /conflicts with its base/);
+
+    w.git(tree, "push", "-q", "--force", "origin", "HEAD:main");
+    await eventually(() => rowOf(10).outdated === "merged");
+    assert.equal(await exitCodeOf(() => command("gateAll")), 0);
+    assert.equal(rowOf(10).run.id, id);
   });
 });

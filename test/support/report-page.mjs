@@ -34,6 +34,7 @@ export const STATES = {
   ready: () => stateOf(RUNS.ready(), { runs: history() }),
   earlier: () => stateOf(earlier(), { isLatest: false, runs: history() }),
   outdated: () => stateOf(RUNS.ready(), { outdated: "commit", worktree: { ...WORKTREE, head: COMMITS[2] } }),
+  merged: () => stateOf(RUNS.ready(), { outdated: "merged" }),
   missing: () => stateOf(RUNS.needsHuman(), { worktree: { ...WORKTREE, head: COMMITS[0], missing: true } }),
   noRun: () => stateOf(),
   preview: () => stateOf(undefined, { preview: PREVIEW }),

@@ -50,6 +50,11 @@ export const GAPS = {
     ...at("src/cart.js", 2, "return prices.reduce((sum, price) => sum + price, 0);"),
     ...{ category: "test_gap", recommendedAction: "document", nonGoal: true, cap: undefined },
   }),
+  audit: makeGap("G-f7af3b", "A fix round deleted a test that was failing", {
+    ...{ origin: "gate", category: "test_gap", recommendedAction: "pause_for_human", cap: "AC_NOT_MET", round: COMMITS[1] },
+    evidence: "Round 9d3f52e changed test/discount.test.js. Revert it, or accept this if the change is right.",
+    location: { file: "test/discount.test.js" },
+  }),
 };
 
 const EVIDENCE = [
@@ -86,7 +91,12 @@ export class RunLog {
     this.#clock = startedAt;
     this.add("run", {
       ...{ format: LOG_FORMAT, id: "run-1", kind: "gate", number: 712, issue: ISSUE, worktree: WORKTREE.path, branch: WORKTREE.branch },
-      ...{ head: COMMITS[0], base: { name: "origin/main", remote: "origin", branch: "main" }, policy: "ac", maxIterations: 3 },
+      ...{
+        head: COMMITS[0],
+        base: { name: "origin/main", remote: "origin", branch: "main", commit: "0a1b2c3d".repeat(5) },
+        policy: "ac",
+        maxIterations: 3,
+      },
       ...{ agents: { qa: "claude-code", loop: "claude-code" }, ...start },
     });
   }
@@ -222,6 +232,20 @@ export const RUNS = {
         fixed: [GAPS.polish],
       })
       .end("MAX_ITERATIONS"),
+  audited: (start) =>
+    firstRound(start)
+      .qa({ gaps: [GAPS.audit] })
+      .end("NEEDS_HUMAN"),
+  unchanged(start) {
+    const { review } = new RunLog().qa({ gaps: [GAPS.polish] }).run.phases[0];
+    const log = new RunLog({ maxIterations: 1, ...start }).begin("loop", { gapIds: [GAPS.polish.id] }).add("review", { review });
+    return log.step("edit", 9).add("note", { text: "The fixer changed nothing." }).add("phase-end", { phase: "loop" }).end("LOOP_NO_DIFF");
+  },
+  agentError(start) {
+    const detail = "Claude Code is not signed in. Run `claude` in a terminal.";
+    return new RunLog(start).begin("qa").step("trial").add("phase-end", { phase: "qa", error: detail }, 2).end("AGENT_ERROR", { detail });
+  },
+  empty: (start) => new RunLog(start).end("NO_IMPLEMENTATION"),
   inferred: (start) =>
     new RunLog({ issue: { ...ISSUE, criteria: [], nonGoals: [] }, ...start }).qa({ inferred: true, checks: [] }).end("READY_FOR_MERGE"),
   conflict: (start) =>

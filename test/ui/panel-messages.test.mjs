@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { SavedPanel } from "../../src/webview/messages.ts";
+import { SavedPanel, summarizeRun } from "../../src/webview/messages.ts";
 import { stateOf, STATES, useReportPage } from "../support/report-page.mjs";
-import { GAPS, RUNS, WORKTREE } from "../support/runs.mjs";
+import { GAPS, RunLog, RUNS, WORKTREE } from "../support/runs.mjs";
 
 const runId = "run-1";
 
@@ -54,6 +54,8 @@ describe("the panel's page: what it asks of the host", () => {
       ["overBudget", "Run with other limits…", { type: "run-with-options" }],
       ["interrupted", "Run again", { type: "run" }],
       ["implemented", "Run the gate", { type: "run" }],
+      ["empty", "Implement the issue", { type: "implement" }],
+      ["agentError", "Choose agent…", { type: "choose-agent" }],
       ["execFailed", "Retry", { type: "retry", runId }],
       ["noVerdict", "Retry", { type: "retry", runId }],
       ["earlier", "Show the latest run", { type: "show-run" }],
@@ -86,7 +88,7 @@ describe("the panel's page: what it asks of the host", () => {
     await panel.show(STATES.ready());
     await activate(/Fix round 1/);
     await sends("test/discount.test.js", { type: "open-diff", runId, phase: 1, file: 1 });
-    await sends("Open all changes", { type: "open-diff", runId, phase: 1 });
+    await sends("Show the round's changes", { type: "open-diff", runId, phase: 1 });
     await activate("Revert this round…");
     await activate("Cancel");
     assert.deepEqual(await panel.sent(), []);
@@ -95,6 +97,20 @@ describe("the panel's page: what it asks of the host", () => {
     await sends("Revert", { type: "revert-round", runId, phase: 1 });
     await panel.show(STATES.running());
     assert.equal(await panel.button(/Revert/).count(), 0);
+  });
+
+  it("offers a suspect round's changes and its revert in the result and on its gap, whichever run made it", async () => {
+    const later = new RunLog({ id: "run-2" }).qa({ gaps: [GAPS.audit] }).end("NEEDS_HUMAN");
+    for (const state of [STATES.audited(), stateOf(later, { runs: [later.run, RUNS.audited().run].map(summarizeRun) })]) {
+      await panel.show(state);
+      for (const place of [panel.section("Result"), panel.row(GAPS.audit.id)]) {
+        await sends("Show the round's changes", { type: "open-diff", runId, phase: 1 }, place);
+        await activate("Revert this round…", place);
+        await sends("Revert", { type: "revert-round", runId, phase: 1 }, place);
+      }
+    }
+    await panel.show(stateOf(later));
+    assert.equal(await panel.button(/round/).count(), 0, "its run is no longer stored");
   });
 
   it("accepts a gap only with a reason, keeps the reader's place, and undoes it", async () => {

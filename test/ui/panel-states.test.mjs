@@ -13,7 +13,10 @@ describe("the panel's page: what it says", () => {
     const result = await textOf("Result");
     assert.match(result, /^Ready to merge/);
     assert.ok(result.includes(`gh pr merge feature/712-discount-codes --match-head-commit ${COMMITS[1]}`));
-    assert.match(result, /9d3f52e\s+3 of 3 criteria met\s+2 of 2 checks passed\s+No blocking gaps\s+The branch is ahead of its pushed copy/);
+    assert.match(
+      result,
+      /9d3f52e\s+3 of 3 criteria met\s+2 of 2 checks passed\s+No blocking gaps\s+The branch is ahead of its pushed copy/,
+    );
     assert.ok(!(await offers(/^merge/i)));
     await panel.show(STATES.clean());
     assert.doesNotMatch(await textOf("Result"), /pushed/);
@@ -23,6 +26,8 @@ describe("the panel's page: what it says", () => {
     const cases = [
       [STATES.outdated(), /^Outdated: the branch has moved.*c7a80b6/s],
       [stateOf(RUNS.ready(), { outdated: "issue" }), /^Outdated: the issue has changed/],
+      [stateOf(RUNS.ready(), { outdated: "base" }), /^Outdated: the branch now conflicts.*Merge origin\/main into the branch/s],
+      [STATES.merged(), /^Merged(?!.*Run again)/s],
       [stateOf(RUNS.ready(), { isLatest: false }), /^You are viewing an earlier run/],
       [STATES.interrupted(), /^Not ready: the run was interrupted/],
     ];
@@ -44,9 +49,64 @@ describe("the panel's page: what it says", () => {
 
   it("puts open questions, inferred criteria and the lack of checks beside a green headline", async () => {
     await panel.show(stateOf(new RunLog().qa({ gaps: [GAPS.question], inferred: true, checks: [] }).end("AC_MET")));
-    assert.match(await textOf("Result"), /^Ready.*3 inferred criteria met\s+No checks ran.*1 for you to decide/s);
+    assert.match(await textOf("Result"), /^Ready.*3 inferred criteria met\s+No checks ran.*1 question for you, not blocking/s);
     assert.match(await textOf("Acceptance criteria"), /the reviewer inferred these/);
     assert.match(await textOf("Checks"), /nothing shows that this builds/);
+  });
+
+  it("counts the criteria that wait for a person", async () => {
+    await panel.show(STATES.needsHuman());
+    assert.match(await textOf("Result"), /2 of 3 criteria met\s+1 criterion to verify/);
+    await panel.show(STATES.accepted());
+    assert.doesNotMatch(await textOf("Result"), /to verify/);
+  });
+
+  it("marks a round that the audit suspects, tags its gap as blocking, and does not blame the criteria", async () => {
+    await panel.show(STATES.audited());
+    assert.match(await textOf("Timeline"), /Review 1 Criteria not met.*2 files changed · needs a look.*Review 2 Blocking gaps/s);
+    assert.ok(await offers(/^Warning Fix round 1/));
+    assert.match(await textOf("This run"), /Verdict\s+Blocking gaps/);
+    assert.deepEqual(await panel.row(GAPS.audit.id).locator(".tag").allInnerTexts(), ["blocking", "found by the gate"]);
+  });
+
+  it("says where a round was reverted, in place of the button", async () => {
+    const { run } = RUNS.audited();
+    run.phases[1].round.revertedIn = COMMITS[2];
+    await panel.show(stateOf({ run }, { outdated: "commit" }));
+    await panel.button(/Fix round 1 2 files changed · reverted/).click();
+    for (const section of ["Timeline", "Gaps"]) assert.match(await textOf(section), /Reverted in c7a80b6/);
+    assert.ok(!(await offers(/Revert this round/)));
+  });
+
+  it("does not show a round that changed nothing as a success", async () => {
+    await panel.show(STATES.unchanged());
+    await panel.button(/^Warning Fix round 1 No changes/).click();
+    assert.match(await textOf("Timeline"), /Given to fix 1\s+The rate/);
+    assert.doesNotMatch(await textOf("Timeline"), /Criteria met|New 1/);
+  });
+
+  it("shows an abandoned step as stopped, and sets backtick spans as code", async () => {
+    await panel.show(STATES.agentError());
+    const step = panel.section("Timeline").locator(".lines li", { hasText: "Try the new tests" });
+    assert.equal(await step.getByRole("img").getAttribute("aria-label"), "Stopped");
+    assert.equal(await panel.section("Result").locator(".prose code").innerText(), "claude");
+    assert.doesNotMatch(await panel.page.innerText("main"), /`/);
+  });
+
+  it("makes a place that starts the evidence its link, and leaves a longer one alone", async () => {
+    const cases = [
+      ["a.js:3: it throws", "a.js:3: it throws"],
+      ["`a.js:3` can throw", "a.js:3 can throw"],
+      ["a.js:3", "a.js:3"],
+      ["a.js:30 calls it", "a.js:30 calls it a.js:3"],
+      ["a.js:3-9 throws", "a.js:3-9 throws a.js:3"],
+    ];
+    const gaps = cases.map(([evidence], n) => makeGap(`G-${n}`, "Title", { evidence, location: { file: "a.js", line: 3 } }));
+    await panel.show(stateOf(new RunLog().qa({ gaps }).end("AC_MET")));
+    for (const [n, [, shown]] of cases.entries()) {
+      assert.equal((await panel.row(`G-${n}`).locator(".row-body > p").allTextContents()).join(" "), shown);
+      assert.equal(await panel.button("a.js:3", panel.row(`G-${n}`)).count(), 1);
+    }
   });
 
   it("shows a live run's limits, steps and activity, and which review the findings are from", async () => {

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { CACHE, ROOT } from "../support/cache.mjs";
 import { fixedInTree, leaving } from "../support/expect.mjs";
-import { addIssue } from "../support/issues.mjs";
+import { addIssue, removeWorktrees } from "../support/issues.mjs";
 import { HANG, held } from "../support/model.mjs";
-import { gap, HALF, PASS, POLISH, review, UNMET, WHOLE } from "../support/shop.mjs";
+import { FAIL, gap, HALF, PASS, POLISH, RED, review, UNMET, WHOLE } from "../support/shop.mjs";
 import { eventually, gone, openWorkbench, see } from "../support/workbench.mjs";
 import { createWorld } from "../support/world.mjs";
 
@@ -80,11 +80,16 @@ try {
   await ui.reportSays("Running: fix");
   await ui.expand(ui.row(712, "loop 1"));
   await see(ui.node("Passes"));
+  await see(ui.node("edit ·"));
   await forReadme("running");
   await state("running");
 
   w.script.loop.release();
   await ui.reportSays("Ready to merge");
+  w.git(w.tree, "push", "-q", "origin", "HEAD");
+  await gone(ui.report.getByText("never been pushed"));
+  await see(ui.row(712, "Ready"));
+  await gone(ui.page.locator(".codicon-modifier-spin").filter({ visible: true }));
   await see(ui.node("qa 2").filter({ hasText: "2 gaps" }));
   await forReadme("ready");
   await state("ready");
@@ -99,7 +104,10 @@ try {
   await ui.page.keyboard.press("Escape");
   await state("problems");
 
-  if (values.states) await otherStates();
+  if (values.states) {
+    await otherStates();
+    await blockedStates();
+  }
 } finally {
   await ui.close();
   w.close();
@@ -142,4 +150,39 @@ async function otherStates() {
   await ui.expand(ui.row(690));
   await ui.showProblems();
   await state("many-gaps");
+  await ui.command("View: Toggle Panel Visibility");
+}
+
+async function blockedStates() {
+  removeWorktrees(w);
+  const show = async (name, issue, label, headline) => {
+    await open(issue, label, headline);
+    await ui.expand(ui.row(issue));
+    await state(name);
+    await ui.row(issue).locator(".monaco-tl-twistie").click();
+  };
+
+  w.write(addIssue(w, 741, WHOLE, { title: "Cart notes" }), { "src/cart.js": "// To do\n" });
+  await w.run(["ready", "741"]);
+  await show("dirty", 741, "Uncommitted work", "unfinished work");
+
+  await gated(742, "Stock levels", WHOLE, { status: 401, type: "authentication_error", message: "invalid x-api-key" });
+  await show("agent-error", 742, "Agent error", "could not do its work");
+
+  await gated(743, "Delivery dates", WHOLE, HANG, "--timeout", "5");
+  await show("timeout", 743, "Timed out", "ran out of time");
+
+  addIssue(w, 744, RED, { title: "Voucher codes" });
+  w.script.qa = () => (w.read(join(w.tree, "test/discount.test.js")).includes("AC-2") ? FAIL : PASS);
+  w.script.loop = leaving(w, HALF);
+  await w.run(["ready", "744"]);
+  await show("deleted-test", 744, "Needs you", "needs a look");
+
+  await gated(745, "Staff discount", WHOLE, PASS);
+  const merged = w.tree;
+  addIssue(w, 746, HALF, { title: "Student discount" });
+  w.git(merged, "push", "-q", "origin", "HEAD:main");
+  await show("merged", 745, "Merged", "remove the worktree");
+  await w.run(["ready", "746"]);
+  await show("conflict", 746, "Conflicts", "conflicts with its base");
 }

@@ -4,7 +4,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { fixedInHead, leaving, spentNothing } from "../support/expect.mjs";
 import { addIssue, scriptOneFix } from "../support/issues.mjs";
-import { HALF, ISSUE, PASS, WHOLE } from "../support/shop.mjs";
+import { HALF, ISSUE, PASS, RED, WHOLE } from "../support/shop.mjs";
 import { eventually, gone, see, useWorkbench } from "../support/workbench.mjs";
 
 describe("starting work in the editor", () => {
@@ -111,8 +111,45 @@ describe("starting work in the editor", () => {
       renameSync(away, claude);
     }
     await ui.command("Sequant: Choose Agent");
-    await ui.pick("now claude-code");
+    await ui.pick("Now claude-code");
     await see(ui.sideBar.locator(".title-label", { hasText: "claude-code" }));
+  });
+
+  it("names the agent of the settings file in Choose Agent, and offers that where builtin cannot serve", async () => {
+    w.settings({ run: { agent: "builtin" } });
+    try {
+      addIssue(w, 5);
+      await ui.inline(ui.row(5), "Ready Gate");
+      await ui.button("Implement the issue").click();
+      await ui.notification("cannot implement").getByRole("button", { name: "Choose Agent" }).click();
+      await ui.pick("Now builtin");
+
+      addIssue(w, 6, RED);
+      await ui.inline(ui.row(6), "Ready Gate");
+      await ui.expand(ui.row(6, "Needs you"));
+      await ui.inline(ui.node("blocking · execution_gap"), "Fix Gap");
+      await see(ui.notification("fix command").getByRole("button", { name: "Choose Agent" }));
+    } finally {
+      w.settings({});
+    }
+  });
+
+  it("opens a broken settings file at its fault", async () => {
+    addIssue(w, 7, WHOLE);
+    try {
+      for (const [text, place] of [
+        ['{\n  "run": {\n    "timeout" 5\n  }\n}', "Ln 3, Col 15"],
+        ['{\n  "ready": {},\n  "run": {\n    "timeout": "soon"\n  }\n}', "Ln 4, Col 6"],
+      ]) {
+        w.settings(text);
+        await ui.inline(ui.row(7), "Ready Gate");
+        await ui.page.getByRole("button", { name: "Open settings.json" }).click();
+        await see(ui.statusBar.getByText(place));
+        await ui.tidy();
+      }
+    } finally {
+      w.settings({});
+    }
   });
 
   it("completes keys in .sequant/settings.json, and has a walkthrough and a log", async () => {

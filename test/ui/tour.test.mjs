@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fixedInHead, leaving, spentNothing } from "../support/expect.mjs";
 import { addIssue, POLISHED, scriptOneFix } from "../support/issues.mjs";
 import { HANG, held } from "../support/model.mjs";
-import { FAIL, gap, HALF, PASS, POLISH, review, UNMET, WHOLE } from "../support/shop.mjs";
+import { FAIL, gap, HALF, PASS, POLISH, RED, review, UNMET, WHOLE } from "../support/shop.mjs";
 import { isAlive } from "../support/wait.mjs";
 import { eventually, gone, see, useWorkbench } from "../support/workbench.mjs";
 
@@ -79,6 +79,39 @@ describe("the gate in the editor", () => {
     await see(ui.row(2, "Outdated"));
     assert.ok(!fixedInHead(w));
     assert.equal(w.git(w.tree, "rev-list", "--count", "origin/main..HEAD"), "3");
+  });
+
+  it("reverts a round that deleted a failing test from its gap, after a later run too", async () => {
+    w.script.qa = () => (w.read(join(w.tree, "test/discount.test.js")).includes("AC-2") ? FAIL : PASS);
+    w.script.loop = leaving(w, HALF);
+    await gated(15, RED);
+    await w.run(["ready", "15"]);
+    await ui.inline(ui.row(15, "Needs you"), "Show Report");
+    const gaps = ui.report.getByRole("region", { name: "Gaps" });
+    await gaps.getByRole("button", { name: "Revert this round…" }).click();
+    await ui.button("Revert").click();
+    await see(gaps.getByText("Reverted in"));
+    await see(ui.row(15, "Outdated"));
+    assert.match(w.git(w.tree, "show", "HEAD:test/discount.test.js"), /AC-2/);
+  });
+
+  it("follows a ready result through its push and its merge, with no new run", async () => {
+    const tree = await gated(16, WHOLE, PASS);
+    const main = w.git(w.repo, "rev-parse", "origin/main");
+    await ui.inline(ui.row(16, "Ready"), "Show Report");
+    await ui.reportSays("never been pushed");
+    w.git(tree, "push", "-q", "origin", "HEAD");
+    await gone(ui.report.getByText("never been pushed"));
+    await see(ui.badge.filter({ hasText: "1" }));
+    try {
+      w.git(tree, "push", "-q", "origin", "HEAD:main");
+      await see(ui.row(16, "Merged"));
+      await see(ui.report.getByRole("heading", { name: "Merged" }));
+      await gone(ui.badge.filter({ hasText: "1" }));
+      assert.equal(await ui.button("Copy merge command").count(), 0);
+    } finally {
+      w.git(w.repo, "push", "-q", "--force", "origin", `${main}:main`);
+    }
   });
 
   it("accepts, undoes, verifies and fixes from the report, and shows the earlier run", async () => {
@@ -210,6 +243,7 @@ describe("the gate in the editor", () => {
 
     const qa = (w.script.qa = held(FAIL));
     await ui.menu(ui.row(8), "Run with Options");
+    for (const value of [/Pass limit\s*3/, /Timeout\s*1800 s/, /Policy\s*ac/, /Agent\s*claude-code/]) await see(ui.choices(value));
     await ui.pick("Pass limit");
     await ui.answer("Pass limit", "10k");
     await see(ui.picker.getByText("must be a whole number"));
@@ -261,7 +295,7 @@ describe("the gate in the editor", () => {
     await see(ui.row(13));
     await ui.sideBar.hover();
     await ui.sideBar.getByRole("button", { name: "Gate All" }).click();
-    await see(ui.notification("Gated 2 worktrees: 1 ready, 1 not ready, 1 skipped"));
+    await see(ui.notification("Gated 2 worktrees: 1 ready, 1 not ready. Of the rest, 1 needed no new run."));
     await see(ui.badge.filter({ hasText: "3" }));
     assert.equal(await ui.tab("Ready Gate").count(), 0);
   });

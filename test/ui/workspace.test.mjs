@@ -14,7 +14,8 @@ describe("a workspace of several folders", () => {
     symlinkSync(addIssue(w, 5, WHOLE), join(w.root, "link"));
     addIssue(w, 6, WHOLE);
     w.git(w.root, "clone", "-q", w.origin, "other-project");
-    w.git(join(w.root, "other-project"), "switch", "-q", "-c", "fix/issue-7");
+    w.git(join(w.root, "other-project"), "switch", "-q", "-c", "fix/issue-2");
+    w.write(w.root, { "other-project/.sequant/settings.json": JSON.stringify({ run: { agent: "builtin" } }) });
     w.write(w.root, { "all.code-workspace": JSON.stringify({ folders: ["link", w.tree, "other-project"].map((path) => ({ path })) }) });
     ui = await openWorkbench({ env: w.env, workspaceFile: join(w.root, "all.code-workspace") });
   });
@@ -25,8 +26,21 @@ describe("a workspace of several folders", () => {
 
   it("lists each worktree once, with its title and its repository", async () => {
     await ui.showTree();
-    await Promise.all([see(ui.row(5, "checkout · shop")), see(ui.row(6, "checkout · shop")), see(ui.row(7, "other-project"))]);
-    assert.equal(await ui.sideBar.getByRole("treeitem").count(), 3);
+    await Promise.all([see(ui.row(5, "shop · Apply")), see(ui.row(6, "shop · Apply")), see(ui.row(2, "other-project"))]);
+    const rows = await ui.sideBar.getByRole("treeitem").allInnerTexts();
+    assert.deepEqual(
+      rows.map((text) => /#\d/.exec(text)[0]),
+      ["#5", "#6", "#2"],
+    );
+  });
+
+  it("tells the repositories apart in the picker, and names no agent in the title when theirs differ", async () => {
+    await ui.command("Sequant: Choose Agent");
+    await ui.pick("Now claude-code or builtin");
+    await ui.command("Sequant: Ready Gate");
+    await see(ui.choices("#2").filter({ hasText: join(w.root, "other-project") }));
+    await ui.page.keyboard.press("Escape");
+    assert.match(await ui.sideBar.locator(".title-label").innerText(), /^sequant$/i);
   });
 
   it("gates a root folder that was opened through a link, and puts its gaps on the files as the editor names them", async () => {

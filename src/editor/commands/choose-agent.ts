@@ -5,6 +5,7 @@ import type { Model } from "../model/model";
 import { answerTo, notify } from "../notify";
 import { joined, plainLine } from "../plain";
 import { editorHost, SECTION } from "../settings";
+import { agentsAcross, automaticAgent } from "../tree/agent-in-use";
 
 type Item = vscode.QuickPickItem & { agent?: AgentName; remedy?: string };
 
@@ -13,13 +14,13 @@ export async function chooseAgent(model: Model): Promise<void> {
   await model.loaded;
   const settings = vscode.workspace.getConfiguration(SECTION);
   const current = settings.get<string>("agent") || undefined;
-  const items = detectAgents(model.repositories[0]?.project, editorHost()).then((agents): Item[] => {
-    const first = agents.find(({ automatic, detection }) => automatic && detection.found)?.name;
+  const items = detectAgents(model.repositories[0]?.project, editorHost()).then(async (agents): Promise<Item[]> => {
+    const now = (await agentsAcross(model, automaticAgent)).join(" or ");
     return [
       {
         label: "$(sparkle) Automatic",
         description: joined(!current && "current"),
-        detail: `The agent in .sequant/settings.json, else the first that is found: ${first ? `now ${first}` : "there is none"}`,
+        detail: `${now ? `Now ${now}` : "None now"}: the agent in .sequant/settings.json, else the first that is found`,
       },
       ...agents.map(({ name, detection }) => ({
         agent: name,

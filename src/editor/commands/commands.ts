@@ -50,7 +50,7 @@ export function registerCommands(model: Model, tasks: Tasks, panels: Panels, tre
     ready,
     // The explorer's menu shows no category, so there the action needs a title of its own.
     readyHere: ready,
-    readyWithOptions: onRow("Run with Options", PRESENT, async (row) => tasks.startOn(row, await askRunOptions(row))),
+    readyWithOptions: onRow("Run with Options", PRESENT, async (row) => tasks.startOn(row, await askRunOptions(model, row))),
     gateAll: async () => {
       await model.loaded;
       if (model.repositories.length === 0) throw new UserError(NO_REPOSITORY);

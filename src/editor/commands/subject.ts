@@ -55,6 +55,7 @@ const pickOptions = (title: string): vscode.QuickPickOptions => ({
   title,
   placeHolder: "Pick a worktree",
   matchOnDescription: true,
+  matchOnDetail: true,
 });
 
 /** With the active worktree first. */
@@ -67,6 +68,7 @@ function rowItems(model: Model, rows: readonly Row[], activeReport?: string): (v
       row,
       label: titleOf(row),
       description: plainLine(joined(row === active && "Active", stateLabel(row), row.branch)),
+      detail: plainLine(row.path),
       iconPath: rowIcon(row),
     }));
 }

@@ -151,7 +151,8 @@ export class Model {
       if (earlier && isSame(earlier, row)) rows.set(key, earlier);
     }
     this.byKey = rows;
-    this.rows = [...rows.values()].sort((a, b) => a.issue - b.issue);
+    const projects = this.repositories.map(({ project }) => project);
+    this.rows = [...rows.values()].sort((a, b) => projects.indexOf(a.project) - projects.indexOf(b.project) || a.issue - b.issue);
     this.changes.fire();
   }
 }

@@ -74,11 +74,16 @@ export class Repository {
     if (this.gitChanged) {
       this.gitChanged = false;
       this.worktrees = await listWorktrees(this.project);
-      // Something may have changed between the listing and a new watcher's start.
-      if (this.gitFiles.watch(await gitPaths(this.project.commonDir, this.worktrees))) void this.refresh();
+      await this.watchGit();
     }
     const statuses = await readStatuses(this.project, this.worktrees);
     this.statuses = await Promise.all(statuses.map(async (status) => ({ ...status, reviewed: await this.lastReviewed(status) })));
+    await this.watchGit();
+  }
+
+  private async watchGit(): Promise<void> {
+    // Something may have changed between the reading and a new watcher's start.
+    if (this.gitFiles.watch(await gitPaths(this.project.commonDir, this.worktrees, this.statuses))) void this.refresh();
   }
 
   private async lastReviewed({ run, issue }: IssueWorktree): Promise<Run | undefined> {
@@ -94,13 +99,16 @@ export class Repository {
   }
 }
 
-/** What changes when a worktree comes or goes, switches branch, gets a commit or is linked to an issue. */
-async function gitPaths(commonDir: string, worktrees: Worktree[]): Promise<string[]> {
-  const linked = await readdir(path.join(commonDir, "worktrees")).catch(() => []);
+/** What changes when a worktree comes or goes, switches branch or is linked to an issue, and when its branch or base moves or is pushed. */
+async function gitPaths(commonDir: string, worktrees: Worktree[], statuses: Status[]): Promise<string[]> {
+  const list = (folder: string) => readdir(path.join(commonDir, folder)).catch(() => []);
+  const [linked, remotes] = await Promise.all([list("worktrees"), list("refs/remotes")]);
+  const judged = new Set(statuses.flatMap(({ run }) => (run ? [run.base.branch, run.branch ?? run.base.branch] : [])));
   const inside = [
-    ...["HEAD", "config", "packed-refs", "reftable/*", "worktrees/*"],
+    ...["HEAD", "config", "packed-refs", "reftable/*", "worktrees/*", "refs/remotes/*"],
     ...linked.flatMap((name) => ["HEAD", "gitdir", "reftable"].map((file) => `worktrees/${name}/${file}`)),
     ...worktrees.flatMap(({ branch }) => (branch ? [`refs/heads/${branch}`] : [])),
+    ...[...judged].flatMap((branch) => [`refs/heads/${branch}`, ...remotes.map((remote) => `refs/remotes/${remote}/${branch}`)]),
   ];
   return [...inside.map((file) => path.join(commonDir, file)), ...worktrees.filter(({ isMain }) => !isMain).map((linked) => linked.path)];
 }

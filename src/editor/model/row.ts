@@ -43,6 +43,8 @@ export const isBusy = (row: Row): boolean => isStarting(row) || (row.run !== und
 
 export const openGaps = (run: Run): AssessedGap[] => outcomeFor(run).gaps.filter((gap) => !gap.accepted);
 
+export const isMerged = (row: Row): boolean => row.outdated === "merged";
+
 /** A review has settled it, and another run would only ask the same question again. */
 export function hasCurrentResult({ run, outdated }: Row): boolean {
   if (!run || outdated) return false;
@@ -65,7 +67,7 @@ export function stateLabel(row: Row): string {
   if (row.missing) return "Folder deleted";
   if (isStarting(row)) return "Starting";
   if (!row.run) return "Not run";
-  if (row.outdated) return "Outdated";
+  if (row.outdated) return isMerged(row) ? "Merged" : "Outdated";
   if (!isLive(row.run)) return outcomeFor(row.run).label;
   const phase = row.run.phases.at(-1);
   return phase ? phaseName(phase) : "Pre-flight";

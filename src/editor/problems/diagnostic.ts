@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { AssessedGap } from "../../gate/assessment";
 import { plainText } from "../../report/format";
 import { COMMIT_SCHEME } from "../documents";
-import { agentsOf, type Row } from "../model/row";
+import { agentsOf, stateLabel, type Row } from "../model/row";
 import { plainLine } from "../plain";
 
 export const SOURCE = "sequant";
@@ -25,7 +25,7 @@ export class GapDiagnostic extends vscode.Diagnostic {
 
 export function diagnosticFor(row: Row, gap: AssessedGap, place: vscode.Location): GapDiagnostic {
   const remarks = [
-    isFromEarlierRun(row) ? "from an earlier run" : row.outdated && "outdated",
+    isFromEarlierRun(row) ? "from an earlier run" : row.outdated && stateLabel(row).toLowerCase(),
     place.uri.scheme === COMMIT_SCHEME && "the line has changed since the review",
   ];
   const message = `${plainLine(gap.description, 1000) || gap.id} (${[`#${row.issue}`, ...remarks].filter(Boolean).join(", ")})`;

@@ -4,35 +4,44 @@ import { messageOf, NoAgentError, UserError } from "../../gate/errors";
 import { counted } from "../../gate/words";
 import { readConcurrency } from "../../workflow";
 import type { Model } from "../model/model";
-import { hasCurrentResult, isBusy, outcomeFor, type Row } from "../model/row";
+import { hasCurrentResult, isBusy, isMerged, outcomeFor, type Row } from "../model/row";
 import { notify } from "../notify";
 import { readRequest, type Definition } from "./definition";
 import type { Jobs } from "./jobs";
 import type { TaskIo } from "./terminal";
 
-export const isDue = (row: Row): boolean => !row.missing && !isBusy(row) && !hasCurrentResult(row);
+const isSettled = (row: Row): boolean => isMerged(row) || hasCurrentResult(row);
 
-/** Gates every worktree that has no current result. Gives 0 only if all of them, the skipped ones too, are ready. */
+export const isDue = (row: Row): boolean => !row.missing && !isBusy(row) && !isSettled(row);
+
+const counts = (tally: Record<string, number>): string =>
+  Object.entries(tally)
+    .flatMap(([what, count]) => (count > 0 ? [`${count} ${what}`] : []))
+    .join(", ");
+
+/** Gates every worktree that has no current result. Gives 0 only if all of them, the skipped ones too, are ready or merged. */
 export async function gateAll(model: Model, jobs: Jobs, definition: Definition, { signal, print }: TaskIo): Promise<number> {
   await model.refresh();
   await model.checkIssueTexts(model.rows, 0);
   if (model.rows.length === 0) throw new UserError('There is no issue worktree. Make one with "Sequant: Start Issue".');
   const limit = pLimit(Math.min(...(await Promise.all(model.repositories.map(({ project }) => readConcurrency(project))))));
-  const tally = { ready: 0, "not ready": 0, "could not start": 0, skipped: 0 };
+  const tally = { ready: 0, "not ready": 0 };
+  const others = { "needed no new run": 0, "could not start": 0, skipped: 0 };
   let firstError: unknown;
 
   const gate = async (worktree: string) => {
     // A lot may have happened while it waited for its turn.
     const row = model.rowAt(worktree);
-    if (!row || !isDue(row) || signal.aborted || firstError instanceof NoAgentError) return void tally.skipped++;
+    if (row && isSettled(row)) return void others["needed no new run"]++;
+    if (!row || !isDue(row) || signal.aborted || firstError instanceof NoAgentError) return void others.skipped++;
     const io = { signal, print: (text: string) => print(`#${row.issue}  ${text}`) };
     try {
       const request = readRequest(model, model.folderOf(row.project), { ...definition, command: "ready", issue: row.issue, worktree });
       tally[outcomeFor(await jobs.run(request, io)).ready ? "ready" : "not ready"]++;
     } catch (error) {
-      if (error instanceof vscode.CancellationError) return void tally.skipped++;
+      if (error instanceof vscode.CancellationError) return void others.skipped++;
       firstError ??= error;
-      tally["could not start"]++;
+      others["could not start"]++;
       io.print(messageOf(error));
     }
   };
@@ -40,10 +49,14 @@ export async function gateAll(model: Model, jobs: Jobs, definition: Definition, 
   if (firstError instanceof NoAgentError) throw firstError;
 
   const gated = tally.ready + tally["not ready"];
-  const counts = Object.entries(tally).flatMap(([what, count]) => (count > 0 ? [`${count} ${what}`] : []));
-  const summary = `Gated ${counted(gated, "worktree")}: ${counts.join(", ")}. ${firstError ? messageOf(firstError) : ""}`;
+  const sentences = [
+    gated > 0 ? `Gated ${counted(gated, "worktree")}: ${counts(tally)}.` : "Nothing was gated.",
+    counts(others) && `${gated > 0 ? "Of the rest" : "Of the worktrees"}, ${counts(others)}.`,
+    firstError ? messageOf(firstError) : "",
+  ];
+  const summary = sentences.filter(Boolean).join(" ");
   print(summary);
   const buttons = { "Show Worktrees": () => vscode.commands.executeCommand("sequantGate.worktrees.focus") };
   if (!signal.aborted) notify(firstError ? "Warning" : "Information", summary, buttons);
-  return model.rows.every((row) => row.missing || (row.run && hasCurrentResult(row) && outcomeFor(row.run).ready)) ? 0 : 1;
+  return model.rows.every((row) => row.missing || isMerged(row) || (row.run && hasCurrentResult(row) && outcomeFor(row.run).ready)) ? 0 : 1;
 }

@@ -12,6 +12,7 @@ import { agentsOf, outcomeFor, titleOf, type Row } from "../model/row";
 import { notify, showError } from "../notify";
 import type { Panels } from "../panels";
 import { plainLine } from "../plain";
+import { CHOOSE_AGENT } from "../remedies";
 import { editorHost } from "../settings";
 import { readFields, readRequest, TASK_TYPE, type Definition } from "./definition";
 import { gateAll, isDue } from "./gate-all";
@@ -137,7 +138,7 @@ export class Tasks implements vscode.TaskProvider {
     const canServe = definition.command !== "run";
     notify("Warning", canServe ? `${error.message} Or use builtin, which runs the checks and tests with no model.` : error.message, {
       ...(canServe && { "Use builtin": () => this.startIn(folder, { ...definition, agent: "builtin" }) }),
-      "Choose Agent": () => vscode.commands.executeCommand("sequantGate.chooseAgent"),
+      ...CHOOSE_AGENT,
     });
   }
 }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { AssessedCriterion, AssessedGap } from "../../gate/assessment";
 import type { Phase } from "../../gate/run";
-import { isBusy, outcomeFor, type Row } from "../model/row";
+import { isBusy, isMerged, outcomeFor, type Row } from "../model/row";
 
 const icon = (id: string, color?: string) => new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
 
@@ -14,7 +14,7 @@ export function rowIcon(row: Row): vscode.ThemeIcon {
   if (row.missing) return icon("circle-slash", "disabledForeground");
   if (isBusy(row)) return spinner();
   if (!row.run) return icon("circle-large-outline");
-  if (row.outdated) return icon("history");
+  if (row.outdated) return icon(isMerged(row) ? "git-merge" : "history");
   const { state, reason } = outcomeFor(row.run);
   if (state === "ready") return passed("pass-filled");
   if (state === "implemented") return icon("git-commit");
@@ -36,5 +36,6 @@ export function gapIcon(gap: AssessedGap): vscode.ThemeIcon {
 
 export function phaseIcon({ state, phase }: Phase): vscode.ThemeIcon {
   if (state === "running") return spinner();
+  if (state === "stopped") return icon("circle-slash");
   return state === "failed" ? failed() : icon({ exec: "code", qa: "eye", loop: "tools" }[phase]);
 }

@@ -1,6 +1,7 @@
 // What the tree shows. A node is plain data, and is also the argument of the commands in its menus.
 import * as vscode from "vscode";
 import { awaitsPerson, type AssessedCriterion, type AssessedGap } from "../../gate/assessment";
+import type { Outdated } from "../../gate/outcome";
 import { isLive, type Phase, type Run } from "../../gate/run";
 import { counted } from "../../gate/words";
 import { formatDuration, formatTokens, shortCommit } from "../../report/format";
@@ -18,7 +19,12 @@ const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 /** A longer group would push the rest of the tree out of view. */
 const MOST_UNFOLDED = 25;
 const GROUP_ICONS = { Criteria: "tasklist", Gaps: "list-unordered", Passes: "pulse" };
-const OUTDATED = { commit: "The branch has moved since this result.", issue: "The issue's text has changed since this result." };
+const OUTDATED: Record<Outdated, string> = {
+  commit: "The branch has moved since this result. Run the gate again.",
+  issue: "The issue's text has changed since this result. Run the gate again.",
+  base: "The branch now conflicts with its base. Resolve that, then run the gate again.",
+  merged: "The base now holds this work, so you can remove the worktree.",
+};
 
 /** Menus match these words in `viewItem`. */
 const tags = (...words: (string | false | undefined)[]) => words.filter(Boolean).join(" ");
@@ -37,7 +43,7 @@ export function rowNode(row: Row, repositoryName: string | undefined): TreeNode 
       id: row.key,
       // The state comes before the title, which a narrow side bar cuts short.
       label: `#${row.issue} ${state}`,
-      description: plainLine(joined(row.title ?? row.branch, repositoryName, run && agentsOf(run))),
+      description: plainLine(joined(repositoryName, row.title ?? row.branch, run && agentsOf(run))),
       iconPath: rowIcon(row),
       collapsibleState: run && partsOf(row, run).length > 0 ? Collapsed : None,
       contextValue: tags(
@@ -51,7 +57,7 @@ export function rowNode(row: Row, repositoryName: string | undefined): TreeNode 
         titleOf(row),
         row.missing && "Its folder has been deleted. `git worktree prune` forgets it.",
         row.outdated && OUTDATED[row.outdated],
-        outcome && `${outcome.headline}${row.outdated ? " (at the time)" : ""}. ${row.outdated ? "Run the gate again." : outcome.advice}`,
+        outcome && `${outcome.headline}${row.outdated ? " (at the time)." : `. ${outcome.advice}`}`,
         run && outcome && joined(shortCommit(outcome.commit), `policy ${run.policy}`, agentsOf(run)),
         `${row.branch ?? "Detached"} in ${row.path}`,
       ),
@@ -60,7 +66,7 @@ export function rowNode(row: Row, repositoryName: string | undefined): TreeNode 
 }
 
 function partsOf(row: Row, run: Run): TreeNode[] {
-  const { criteria, gaps, detail, ready } = outcomeFor(run);
+  const { criteria, gaps, detail, ready, reason } = outcomeFor(run);
   const settled = !isLive(run);
   const node = (id: string, view: vscode.TreeItem, more?: Partial<TreeNode>): TreeNode => ({
     worktree: row.path,
@@ -79,7 +85,8 @@ function partsOf(row: Row, run: Run): TreeNode[] {
   };
 
   const failure = run.phases.findLast((phase) => phase.error);
-  const cause = ready ? "" : (failure?.error ?? detail);
+  // What waits for a person is among the criteria and gaps below.
+  const cause = ready || reason === "NEEDS_HUMAN" ? "" : (failure?.error ?? detail);
   const causeView = () => ({
     label: plainLine(cause),
     iconPath: failed(),
@@ -139,14 +146,15 @@ function phaseView(phase: Phase, settled: boolean): vscode.TreeItem {
   const { review, round, endedAt, startedAt } = phase;
   const changed = round !== undefined && round.files.length > 0;
   const step = phase.steps.findLast(({ state }) => state === "running")?.name;
-  const result = review ? counted(review.gaps.length, "gap") : round && `${counted(round.files.length, "file")} changed`;
+  const edits = round ? `${counted(round.files.length, "file")} changed` : phase.state === "done" && "no changes";
+  const result = phase.phase === "qa" ? review && counted(review.gaps.length, "gap") : edits;
   const duration = endedAt && formatDuration(Date.parse(endedAt) - Date.parse(startedAt));
   const setUp = joined(phase.agent, phase.model, phase.effort, endedAt && `${formatTokens(phase.tokens)} tokens`);
   return {
     label: phaseName(phase),
-    description: plainLine(joined(phase.error ?? step ?? result, duration, phase.agent)),
+    description: plainLine(joined(phase.error ?? step ?? result, round?.revertedIn && "reverted", duration, phase.agent)),
     iconPath: phaseIcon(phase),
     tooltip: paragraphs(setUp, phase.error, ...tailsOf(phase)),
-    contextValue: tags("phase", changed && "changed", changed && settled && phase.phase === "loop" && "revertible"),
+    contextValue: tags("phase", changed && "changed", changed && settled && phase.phase === "loop" && !round.revertedIn && "revertible"),
   };
 }

@@ -7,7 +7,7 @@ import type { Model } from "../model/model";
 import { isStarting, needsPerson, type Row } from "../model/row";
 import { plainLine } from "../plain";
 import { SECTION } from "../settings";
-import { agentInUse } from "./agent-in-use";
+import { agentInUse, agentsAcross } from "./agent-in-use";
 import { rowNode, type TreeNode } from "./nodes";
 
 const NO_AGENT = 'No agent was found. Run "Sequant: Choose Agent" to set one up, or to use builtin, which needs no model.';
@@ -46,10 +46,10 @@ export class Tree implements vscode.TreeDataProvider<TreeNode> {
     const work = async () => {
       await this.model.loaded;
       inBackground(this.model.checkIssueTexts());
-      const agent = await agentInUse(this.model);
-      this.hasAgent = agent !== undefined;
+      const agents = await agentsAcross(this.model, (project) => agentInUse(this.model, project));
+      this.hasAgent = agents.length > 0;
       // A view that is alone in its container shows no description, and its title after the container's.
-      this.view.title = agent ?? "Sequant";
+      this.view.title = (agents.length === 1 && agents[0]) || "Sequant";
       this.update();
     };
     inBackground(work());
@@ -110,7 +110,13 @@ export class Tree implements vscode.TreeDataProvider<TreeNode> {
 function looksSame(a: Row, b: Row): boolean {
   const outline = (row: Row) => {
     const { run, project: _project, job, ...place } = row;
-    const phases = run?.phases.map(({ state, steps, review, round }) => [state, steps, review?.gaps.length, round?.after]);
+    const phases = run?.phases.map(({ state, steps, review, round }) => [
+      state,
+      steps,
+      review?.gaps.length,
+      round?.after,
+      round?.revertedIn,
+    ]);
     return JSON.stringify([place, Boolean(job), isStarting(row), run?.id, run?.end, run?.interrupted, run?.decisions, phases]);
   };
   const sameReviews = a.run?.phases.every((phase, index) => phase.review === b.run?.phases[index]?.review) ?? true;
