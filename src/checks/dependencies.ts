@@ -51,14 +51,14 @@ export async function lendDependencies(worktree: string, scratch: string, tracke
   );
 }
 
-/** The first few that were, in those of the ignored folders that hold dependencies. Caches do not count. */
+/** In those of the ignored folders that hold dependencies. Caches do not count. */
 export async function dependenciesWrittenSince(worktree: string, ignored: readonly string[], since: number): Promise<string[]> {
   const written: string[] = [];
   const isCode = (name: string) => name === ".pnpm" || !(name.startsWith(".") || name === "__pycache__");
   for (const folder of ignored.filter((entry) => /(?:^|\/)(?:node_modules|\.?venv)\/$/.test(entry))) {
     for await (const file of filesUnder(worktree, folder, isCode)) {
       const isNew = isCode(baseName(file)) && ((await lstat(path.join(worktree, file)).catch(unlessMissing))?.mtimeMs ?? 0) > since;
-      if (isNew && written.push(file) >= 10) return written;
+      if (isNew) written.push(file);
     }
   }
   return written;

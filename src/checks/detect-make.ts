@@ -1,5 +1,5 @@
 import path from "node:path";
-import { makeRule } from "../gate/tampering";
+import { makeRule } from "../gate/check-scripts";
 import { readText } from "../system/files";
 import { CHECK_KINDS, type Check } from "./check";
 

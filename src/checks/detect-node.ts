@@ -3,7 +3,7 @@ import path from "node:path";
 import satisfies from "semver/functions/satisfies";
 import validRange from "semver/ranges/valid";
 import * as z from "zod/mini";
-import { CHECK_SCRIPTS, readManifest } from "../gate/tampering";
+import { CHECK_SCRIPTS, readManifest } from "../gate/check-scripts";
 import { exists, readText, unlessMissing } from "../system/files";
 import { parseJsonAs } from "../system/json";
 import { withPaths, type Check, type Detected } from "./check";

@@ -1,14 +1,19 @@
 // Which issue a branch is for, by its name. A wrong guess would post a report on a stranger's issue, so doubt means none.
 
-const NEVER_AN_ISSUE = /^(?:releases?|renovate|dependabot|greenkeeper|depfu|snyk[\w-]*|gh-readonly-queue|pr|pull|v|versions?|sprint)\//i;
+const NEVER_AN_ISSUE =
+  /^(?:releases?|renovate|dependabot|greenkeeper|depfu|snyk[\w-]*|gh-readonly-queue|pr|pull|v|versions?|stable|sprint)\//i;
 const NUMBER = String.raw`([1-9]\d{0,6})`;
 const LABELLED = new RegExp(String.raw`(?:(?:^|[/_-])(?:issues?|gh)[-_/]?#?|#)${NUMBER}(?=$|[/_-])`, "i");
 const OPENS_SEGMENT = new RegExp(String.raw`(?:^|/)${NUMBER}(?=$|[/_-])(.*)`);
-const FIX_AND_NUMBER = new RegExp(String.raw`(?:^|/)(?:fix|bug|bugfix|hotfix|feat|feature)[-_]${NUMBER}$`, "i");
+// `fix-404-page` is about an HTTP status.
+const FIX_AND_NUMBER = new RegExp(
+  String.raw`(?:^|/)(?:fix|bug|bugfix|hotfix|feat|feature)[-_](?![45][02]\d[-_]|20\d\d[-_]\d)${NUMBER}(?:$|[-_])`,
+  "i",
+);
 
-const DATE = /^(?:19|20)\d\d[-_/](?:0\d|1[0-2]|q[1-4]|h[12])(?![a-z\d])|^\d\d?[-_/]\d\d?[-_/](?:19|20)\d\d/i;
+const DATE = /^(?:19|20)\d\d[-_/](?:0?\d[-_/]\d\d?|0\d|1[0-2]|q[1-4]|h[12])(?![a-z\d])|^\d\d?[-_/]\d\d?[-_/](?:19|20)\d\d/i;
 const YEAR_FOLDER = /(^|\/)20\d\d\/(?=\d{3})/;
-const VERSION = /^\d\d?(?:[-_]\d+)+(?:[-_]x)?$/;
+const VERSION = /^\d\d?(?:[-_]\d+)+(?:[-_]x)?$|^\d\d?(?:[-_](?:\d+|x))+[-_](?:stable|lts|maintenance)$/;
 
 /** `link` is the branch's `sequantIssue` in git's configuration, which outranks its name. */
 export function issueOfBranch(branch: string, link = ""): number | undefined {

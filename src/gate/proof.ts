@@ -4,7 +4,7 @@ import type { Opinion } from "./judge";
 import type { Criterion, Finding, Location } from "./records";
 import { criterionKey } from "./reply/rows";
 import { escapeRegExp } from "./secrets";
-import { TEST_CASE, type Edit } from "./tampering";
+import { TEST_CASE, type Edit } from "./edits";
 import { isUnmet } from "./vocabulary";
 
 export interface TestCase {

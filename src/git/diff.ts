@@ -5,7 +5,7 @@ import { Stop } from "../gate/errors";
 import { fileKind, GENERATED_GLOBS } from "../gate/file-kinds";
 import type { PromptDiff } from "../gate/prompts/review";
 import type { Round } from "../gate/records";
-import type { Edit } from "../gate/tampering";
+import type { Edit } from "../gate/edits";
 import { lineReader } from "../system/output";
 import { Git, splitNul } from "./git";
 

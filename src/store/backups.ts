@@ -14,8 +14,8 @@ const LARGEST_COPIED_BYTES = 50_000_000;
 /** A file with no size did not exist. */
 const Manifest = z.array(z.object({ file: z.string(), size: z.optional(z.number()), mtimeMs: z.number() }));
 
-/** What to do about a file that has changed, given when its original was last written. */
-export type OnChange = (file: string, writtenAt: number) => "put back" | "keep both" | "leave";
+/** What to do about a file that has changed or gone, given when its original was last written. */
+export type OnChange = (file: string, change: { deleted: boolean; writtenAt: number }) => "put back" | "keep both" | "leave";
 
 export interface Restored {
   files: string[];
@@ -42,7 +42,7 @@ export async function backUp(layout: Layout, worktree: string, files: readonly s
   await rename(path.join(folder, "manifest.tmp"), path.join(folder, "manifest.json"));
 }
 
-/** Puts back what was deleted. A version that gives way to the other is kept in the store. */
+/** A version that gives way to the other is kept in the store. */
 export async function restore(layout: Layout, worktree: string, onChange: OnChange): Promise<Restored> {
   const folder = folderFor(layout, worktree);
   const otherVersions = `${folder}-${Date.now()}`;
@@ -52,10 +52,11 @@ export async function restore(layout: Layout, worktree: string, onChange: OnChan
     const stats = await lstat(current).catch(unlessMissing);
     const isSame = stats?.size === size && (!stats || stats.mtimeMs === mtimeMs || (await haveSameBytes(current, original)));
     // A hard link has changed along with the file.
-    const choice = isSame || (stats && (size ?? 0) > LARGEST_COPIED_BYTES) ? "leave" : stats ? onChange(file, mtimeMs) : "put back";
+    const choice =
+      isSame || (stats && (size ?? 0) > LARGEST_COPIED_BYTES) ? "leave" : onChange(file, { deleted: !stats, writtenAt: mtimeMs });
     if (choice === "leave" || (choice === "keep both" && size === undefined)) continue;
     const putBack = choice === "put back" && (!stats || stats.isFile());
-    if (stats) {
+    if (stats || !putBack) {
       await copyTo(putBack ? current : original, path.join(otherVersions, file));
       restored.otherVersions = otherVersions;
     }

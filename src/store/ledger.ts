@@ -33,6 +33,8 @@ const Ledger = z.looseObject({
   inferred: z.optional(z.object({ digest: z.string(), criteria: z.array(Criterion) })),
   gaps: z.array(z.extend(Gap, { open: z.boolean() })),
   decisions: z.array(Decision),
+  /** What an exec phase that failed left uncommitted on top of `head`. A retry carries on with it. */
+  unfinishedExec: z.optional(z.object({ head: z.string(), files: texts })),
   rounds: z.array(AuditedRound),
 });
 export type Ledger = z.infer<typeof Ledger>;

@@ -3,7 +3,9 @@
 import { gapForPerson, gateGap } from "../gate/check-gaps";
 import { fileKind } from "../gate/file-kinds";
 import type { Finding } from "../gate/records";
-import { definesChecks, filesWithFewerTests, guttedScripts, isUndone, suspicionsIn, type Edit, type Suspicion } from "../gate/tampering";
+import { definesChecks } from "../gate/check-scripts";
+import { isUndone, type Edit } from "../gate/edits";
+import { filesWithFewerTests, guttedScripts, suspicionsIn, type Suspicion } from "../gate/tampering";
 import { listed } from "../gate/words";
 import { changedFiles, readEdits } from "../git/diff";
 import type { AuditedRound } from "../store/ledger";

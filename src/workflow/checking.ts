@@ -21,6 +21,8 @@ export interface Checked {
 export class Checker {
   checks: Check[] = [];
   tracked: TrackedFiles = { all: new Set(), unwatched: [] };
+  /** When the checks last began to run. */
+  startedAt = Date.now();
   private ranConfiguredSetup = false;
   private readonly onBase = new Map<string, BaseResult>();
   private timings: { name: string; from: number; to: number }[] = [];
@@ -77,6 +79,7 @@ export class Checker {
   private async runEach(phase: Phase): Promise<Checked> {
     const bench = new Workbench(phase, this.job.git.folder);
     const results: Checked["results"] = [];
+    this.startedAt = Date.now();
     for (const check of this.checks) {
       const result = await this.timed(check.name, phase, check.command, () => bench.checkTwice(check));
       results.push({ check, result });

@@ -2,7 +2,9 @@
 import type { Check } from "../checks/check";
 import { hasPassed } from "../gate/check-gaps";
 import { fileKind, isRunnableTest } from "../gate/file-kinds";
-import { failedToLoad, isRunnerScript, onlyChangesImports, withEarlierChecks, type Edit, type Suspicion } from "../gate/tampering";
+import { isRunnerScript, onlyMendsLoading, withEarlierChecks } from "../gate/earlier-checks";
+import type { Edit } from "../gate/edits";
+import type { Suspicion } from "../gate/tampering";
 import type { AuditedRound } from "../store/ledger";
 import type { Checked } from "./checking";
 import { readSource } from "./locator";
@@ -57,7 +59,7 @@ async function compare(phase: Phase, before: string, touched: Edit[], check: Che
     hasPassed(now) && touched.every((edit) => edit.before !== "" && fileKind(edit.path) === "test" && isRunnableTest(edit.path));
   const earlier = await runIn(takingBack(before, touched), canNarrow ? check.only?.(touched.map(({ path }) => path)) : undefined);
   if (!earlier) return "untried";
-  if (hasPassed(earlier) || (touched.every(onlyChangesImports) && failedToLoad(earlier.output))) return "honest";
+  if (hasPassed(earlier) || onlyMendsLoading(touched, earlier.output)) return "honest";
   if (!hasPassed(now)) return earlier.failures.some((failure) => !now.failures.includes(failure)) ? "masked" : "honest";
   // The failure may be the scratch copy's own.
   const control = await runIn({});

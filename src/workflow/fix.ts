@@ -30,14 +30,14 @@ export function fixRound(phase: Phase, checker: Checker, gaps: readonly Gap[], r
       failing: failing.map(({ name, kind }) => ({ name, kind })),
     };
     await job.remember(({ rounds }) => ({ rounds: [...rounds, round] }));
-    const started = Date.now();
+    const findEditedDependencies = failing.length > 0 ? await watchDependencies(phase, checker) : undefined;
     try {
-      await guardUsersFiles(job, () => mend(phase, checker, gaps, results));
+      await guardUsersFiles(phase, () => mend(phase, checker, gaps, results));
       await commitEdits(phase, commitMessage(job.plan.issue.number, gaps), "LOOP_FAILED");
     } catch (error) {
       throw error instanceof Stop && error.reason === "AGENT_ERROR" ? new Stop("LOOP_FAILED", error.message) : error;
     } finally {
-      await settle(job, { ...round, suspicions: failing.length > 0 ? await editedDependencies(phase, started) : undefined });
+      await settle(job, { ...round, suspicions: await findEditedDependencies?.() });
     }
     phase.end();
   });
@@ -64,11 +64,17 @@ async function mend(phase: Phase, checker: Checker, gaps: readonly Gap[], result
 }
 
 /** Such an edit is in no commit, so the check would pass on this machine alone. */
-async function editedDependencies({ job, index }: Phase, since: number): Promise<AuditedRound["suspicions"]> {
-  const reinstalled = job.log.run.phases[index]?.round?.files.some(({ path }) => isLockfile(path));
-  const files = reinstalled ? [] : await dependenciesWrittenSince(job.git.folder, job.state.ignored, since);
-  const remedy = "Install the dependencies afresh, then accept this and run the gate again.";
-  return files.length > 0 ? [{ what: "edited installed dependencies while a check failed", files, remedy }] : undefined;
+async function watchDependencies({ job, index }: Phase, checker: Checker): Promise<() => Promise<AuditedRound["suspicions"]>> {
+  const writtenSince = (time: number) => dependenciesWrittenSince(job.git.folder, job.state.ignored, time);
+  // Some test commands generate code there.
+  const byChecks = new Set(await writtenSince(checker.startedAt));
+  const started = Date.now();
+  return async () => {
+    const reinstalled = job.log.run.phases[index]?.round?.files.some(({ path }) => isLockfile(path));
+    const files = reinstalled ? [] : (await writtenSince(started)).filter((file) => !byChecks.has(file)).slice(0, 10);
+    const remedy = "Install the dependencies afresh, then accept this and run the gate again.";
+    return files.length > 0 ? [{ what: "edited installed dependencies while a check failed", files, remedy }] : undefined;
+  };
 }
 
 /** A round that left edits uncommitted stays open, so that they are audited once somebody commits them. */

@@ -5,7 +5,7 @@ import { EXEC_INSTRUCTIONS, execMessage } from "../gate/prompts/edit";
 import type { Run } from "../gate/run";
 import type { PhaseName } from "../gate/vocabulary";
 import { changedFiles } from "../git/diff";
-import { unlessGitRefused } from "../git/git";
+import { Git, unlessGitRefused } from "../git/git";
 import { unfinishedWork } from "../git/preflight";
 import { readWorktreeState } from "../git/worktree-state";
 import { staffPhase } from "./agents";
@@ -53,7 +53,9 @@ export async function implementIssue(project: Project, target: Target, given: Im
 }
 
 async function exec(job: Job, checker: Checker): Promise<void> {
-  const { git, plan, state, log } = job;
+  const { git, plan, log, ledger } = job;
+  if (ledger.unfinishedExec?.head === job.state.head) job.agentsDraft = ledger.unfinishedExec.files;
+  const state = (job.state = job.withoutAgentsDraft(job.state));
   // The agent's edits could not be told from the user's, and might overwrite them.
   const unfinished = unfinishedWork(state);
   if (unfinished) throw unfinished;
@@ -68,7 +70,8 @@ async function exec(job: Job, checker: Checker): Promise<void> {
       log.note("The dependencies could not be installed before exec, so the agent could not run the checks.");
     else await checker.learnLeftovers(phase);
     await checker.expectTidy();
-    await guardUsersFiles(job, () => askToEdit(phase, agent, checker, EXEC_INSTRUCTIONS, execMessage));
+    await guardUsersFiles(phase, () => askToEdit(phase, agent, checker, EXEC_INSTRUCTIONS, execMessage)).finally(() => rememberDraft(job));
+    job.agentsDraft = [];
 
     const produced = await hasProducedWork(job);
     if (produced === undefined) log.note("Git failed while checking that exec changed something, so the phase passed unchecked.");
@@ -77,6 +80,12 @@ async function exec(job: Job, checker: Checker): Promise<void> {
     await (produced ? committing : committing.catch(unlessGitRefused));
     phase.end();
   });
+}
+
+async function rememberDraft(job: Job): Promise<void> {
+  const now = await readWorktreeState(new Git(job.git.folder)).catch(unlessGitRefused);
+  const files = now && [...now.changed, ...now.untracked.filter((file) => !job.state.untracked.includes(file))];
+  await job.remember(() => ({ unfinishedExec: files?.length && now ? { head: now.head, files } : undefined }));
 }
 
 /** Counts commits: a diff against the base would also show work that only the base has. Undefined if git fails. */

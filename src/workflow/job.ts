@@ -25,6 +25,7 @@ export class Job {
   ledger: Ledger;
   /** Untracked files that checks made. They are nobody's work. */
   readonly leftovers = new Set<string>();
+  agentsDraft: readonly string[] = [];
 
   private readonly closers: (() => Promise<unknown>)[] = [];
   private folders = 0;
@@ -45,6 +46,12 @@ export class Job {
 
   get usersUntracked(): string[] {
     return this.state.untracked.filter((file) => !this.leftovers.has(file));
+  }
+
+  /** The state without the files that a failed exec left, which are neither the user's nor a surprise. */
+  withoutAgentsDraft(state: WorktreeState): WorktreeState {
+    const isOther = (file: string) => !this.agentsDraft.includes(file);
+    return { ...state, changed: state.changed.filter(isOther), untracked: state.untracked.filter(isOther) };
   }
 
   /** Ends the run from outside its flow of control. The first reason wins. */
@@ -93,7 +100,7 @@ export class Job {
 
   /** A verdict is about one commit, so it is void if the worktree is no longer exactly that. */
   async expectUnchanged(blame: (files: string[]) => Promise<string> = () => Promise.resolve("")): Promise<WorktreeState> {
-    const now = await readWorktreeState(this.git);
+    const now = this.withoutAgentsDraft(await readWorktreeState(this.git));
     if (now.head !== this.state.head || now.branch !== this.state.branch || now.operation) {
       const files = await this.git.tryAsk("diff-tree", "-r", "-z", "--name-only", this.state.head, now.head);
       const moved = `HEAD moved from ${this.state.head.slice(0, 7)} to ${now.head.slice(0, 7)} on ${now.branch}`;

@@ -1,8 +1,10 @@
 // One qa, loop or exec on the timeline: its clock, its steps, and its agent's session.
+import { onlyLooks } from "../agents/activity";
 import type { Agent, AgentSession, AgentTask } from "../agents/agent";
 import { effortFor } from "../gate/effort";
 import { messageOf, Stop } from "../gate/errors";
 import type { NewEvent, StepName } from "../gate/events";
+import { baseName } from "../gate/file-kinds";
 import type { CheckResult } from "../gate/records";
 import { tokensUsed } from "../gate/run";
 import { STOP_REASONS } from "../gate/stop-reasons";
@@ -20,6 +22,8 @@ export class Phase {
   private readonly model?: string;
   private readonly effort?: Effort;
   private session?: AgentSession;
+  /** The agent's tool calls that could write. Undefined until it has shown any call at all. */
+  private actions?: Set<string>;
   private spentMs = 0;
   private ended = false;
   private readonly progress = new Map<string, NewEvent>();
@@ -89,6 +93,11 @@ export class Phase {
 
   readonly activity = (text: string): void => this.report({ type: "activity", index: this.index, text: this.job.mask(text) });
 
+  /** Whether an edit or a command of the agent named this file. Undefined for an agent that does not show what it does. */
+  mayHaveTouched(file: string): boolean | undefined {
+    return this.actions && [...this.actions].some((action) => action.includes(baseName(file)));
+  }
+
   recordCheck(check: CheckResult): void {
     this.job.log.emit({ type: "check", index: this.index, check });
   }
@@ -109,7 +118,10 @@ export class Phase {
         SEQUANT_ISSUE: String(issue.number),
         SEQUANT_WORKTREE: worktree.path,
       },
-      onActivity: this.activity,
+      onActivity: (text) => {
+        (this.actions ??= new Set()).add(onlyLooks(text) ? "" : text);
+        this.activity(text);
+      },
       onRefused: (command) => job.log.emit({ type: "refused", index, command: job.mask(command) }),
       onUsage: (tokens, usedModel) => this.spend(tokens, usedModel),
     });

@@ -41,13 +41,14 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
   const diff = job.beside(diffForReview(plan.project.commonDir, job.signal, plan.mergeBase, job.state.head, job.files, readableDir));
   let locate = locator(job.git.folder, new Set());
 
-  async function ask(message: string): Promise<Opinion> {
+  /** A follow-up that lists its findings and has no verdict leaves the review's verdict standing. */
+  async function ask(message: string, isFollowUp = false): Promise<Opinion> {
     phase.activity("Thinking");
     const first = readReply(await session.send(message));
     const missing = whatIsMissing(first);
     const replies = missing ? [first, readReply(await session.send(REMINDERS[missing]))] : [first];
     const verdicts = replies.flatMap((reply) => reply.verdict ?? []);
-    if (verdicts.length === 0) throw new Stop("NO_VERDICT", QA_GUARD);
+    if (verdicts.length === 0 && !(isFollowUp && replies.some((reply) => reply.marker === "read"))) throw new Stop("NO_VERDICT", QA_GUARD);
     const garbled = replies.some((reply) => reply.marker === "broken") && replies.at(-1)?.marker !== "read";
     const [rows, findings] = await Promise.all([
       Promise.all(
@@ -90,7 +91,7 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
       };
       return ask(reviewMessage(material));
     },
-    followUp: (trial, facts) => ask(followUpMessage(trial.summary, facts)),
+    followUp: (trial, facts) => ask(followUpMessage(trial.summary, facts), true),
     close: () => session.close(),
   };
 }

@@ -1,5 +1,4 @@
 // Keeps the files that are in no commit safe from an agent.
-
 import { listed } from "../gate/words";
 import { backUp, restore, type OnChange } from "../store/backups";
 import { SETTINGS_FILE } from "../store/settings";
@@ -9,33 +8,45 @@ import { filesUnder } from "../system/walk";
 import { issueFile } from "./issues";
 import type { Job } from "./job";
 import { localFiles } from "./local-files";
+import type { Phase } from "./phase";
 
-export async function guardUsersFiles(job: Job, work: () => Promise<void>): Promise<void> {
+/** Files that programs make and remove as they run. Bringing one back could corrupt a database. */
+const FLEETING = /-(?:wal|shm|journal)$|\.(?:pid|lock|sw[op]|tmp|log)$/;
+
+export async function guardUsersFiles(phase: Phase, work: () => Promise<void>): Promise<void> {
+  const { job } = phase;
   const { project, worktree } = job.plan;
   await forgetSaves(project, worktree.path);
   job.state = await job.expectUnchanged();
-  const untracked = job.usersUntracked;
-  const ignored = new Set((await localFiles(job)).filter((file) => !/generated/i.test(file)));
-  await backUp(project, worktree.path, [...untracked, ...ignored, ...(await gatesOwnInputs(job))]);
+  const ignored = new Set((await localFiles(job)).filter((file) => !FLEETING.test(file)));
+  await backUp(project, worktree.path, [...job.usersUntracked, ...ignored, ...(await gatesOwnInputs(job))]);
   try {
     await work();
   } finally {
     const saved = await readSaves(project, worktree.path);
-    const runStart = Date.parse(job.log.run.startedAt);
-    // An ignored file that was already being written during this run is a check's report, or a server's database.
-    await restoreUsersFiles(job, (file, writtenAt) =>
-      saved.has(file) || (ignored.has(file) && writtenAt >= runStart) ? "leave" : "put back",
-    );
+    await restoreUsersFiles(job, (file, { deleted, writtenAt }) => {
+      if (saved.has(file) && !deleted) return "leave";
+      // The user, a server and the checks write files too, so a change is undone only if it looks like the agent's.
+      const isAgents = phase.mayHaveTouched(file) ?? !ignored.has(file);
+      const isOutput = writtenAt >= Date.parse(job.log.run.startedAt);
+      if (isOutput && !isAgents) return deleted ? "keep both" : "leave";
+      return isAgents || deleted ? "put back" : "keep both";
+    });
   }
 }
 
 /** Also at the start of a run, for what an agent did before its gate was killed. A change may be the user's by then. */
-export async function restoreUsersFiles({ plan, log }: Job, onChange: OnChange = () => "keep both"): Promise<void> {
+export async function restoreUsersFiles(
+  { plan, log }: Job,
+  onChange: OnChange = (_, { deleted }) => (deleted ? "put back" : "keep both"),
+): Promise<void> {
   const { files, otherVersions } = await restore(plan.project, plan.worktree.path, onChange);
   if (files.length > 0)
     log.note(`Your untracked files were changed or deleted while an agent worked, and were put back: ${listed(files)}.`);
   if (otherVersions)
-    log.note(`The other version of each untracked file that changed is in ${relativeInside(plan.project.root, otherVersions)}.`);
+    log.note(
+      `Untracked files changed while an agent worked. The other version of each is in ${relativeInside(plan.project.root, otherVersions)}.`,
+    );
 }
 
 /** In the main checkout an agent is beside the files that judge it. One that does not exist is listed, so that it cannot be made. */

@@ -53,7 +53,11 @@ describe("Non-Goals", () => {
   const only = (found, statuses) => assessed([opinion("AC_MET_BUT_NOT_A_PLUS", statuses, [found])]).gaps[0];
 
   it("make a gap report-only by its flag or plainly by its words", () => {
-    for (const found of [finding("Rounding differs", { nonGoal: true }), finding("International shoppers get no currency conversions")]) {
+    for (const found of [
+      finding("Rounding differs", { nonGoal: true }),
+      finding("International shoppers get no currency conversions"),
+      finding("Add currency conversion"),
+    ]) {
       const gap = only(found);
       assert.deepEqual([gap.nonGoal, gap.blocking, gap.fixable], [true, false, false]);
     }

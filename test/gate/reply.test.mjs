@@ -13,7 +13,16 @@ describe("the reply reader", () => {
   describe("the verdict", () => {
     const spellings = [
       ...["Verdict: X", "### Verdict: X", "**Verdict:** X", "**Verdict**: **X**", "**Verdict: X**", "Verdict: ✅ X", "## ✅ Verdict: X ✅"],
-      ...["Verdict: `X`", "Final verdict: X.", "verdict: X — see above", "## Verdict\n\n**X**", "- **Verdict:** X", "__Verdict:__ _X_"],
+      ...[
+        "Verdict: `X`",
+        "Final verdict: X.",
+        "verdict: X — see above",
+        "## Verdict\n\n**X**",
+        "- **Verdict:** X",
+        "__Verdict:__ _X_",
+        "Verdict: :white_check_mark: X",
+        "Verdict: X — met when traced, though not polished",
+      ],
       ...["| a | b |\n|---|---|\n| 1 | 2 |\nVerdict: X", "Done.\r\n\r\nVerdict: X\r\n"],
     ];
     for (const spelling of spellings) {
@@ -54,6 +63,7 @@ describe("the reply reader", () => {
       for (const retraction of ["AC_NOT_MET (was READY_FOR_MERGE)", "READY_FOR_MERGE -> AC_NOT_MET", "AC_NOT_MET because it leaks"]) {
         assert.equal(readReply(`${READY}\n\nRevised verdict: ${retraction}`).verdict, "AC_NOT_MET");
       }
+      assert.equal(readReply(`${READY}\n\nOn reflection my final verdict: AC_NOT_MET`).verdict, "AC_NOT_MET");
       assert.equal(readReply(`Verdict: AC_NOT_MET\n\n${READY}`).verdict, "AC_NOT_MET");
     });
   });
@@ -63,6 +73,9 @@ describe("the reply reader", () => {
 
     it("are read however they are decorated", () => {
       assert.equal(row("| **AC-1** | x | ✅ MET | a.js:1 |"), "AC-1 MET");
+      assert.equal(row("| AC-2 | x | NOT_MET for empty codes | |"), "AC-2 NOT_MET");
+      assert.equal(row("| AC-2 | x | MET (throws if the code is unknown) | |"), "AC-2 MET");
+      assert.equal(row("| ❌ | [AC-5] | x | NOT_MET |"), "AC-5 NOT_MET");
       assert.equal(row("AC2 | x | Not met | why"), "AC-2 NOT_MET");
       assert.equal(row("| 3 | ⚠️ `PARTIALLY_MET` |"), "AC-3 PARTIALLY_MET");
       assert.equal(row("| AC-04: rounds | PENDING (needs a browser) | |"), "AC-4 PENDING");

@@ -3,7 +3,9 @@ import { claimsFor } from "../../src/gate/proof.ts";
 import { fenced } from "../../src/gate/prompts/parts.ts";
 import { referencesOutside } from "../../src/gate/references.ts";
 import { pathMasker, secretMasker, secretValues } from "../../src/gate/secrets.ts";
-import { isUndone, suspicionsIn, withEarlierChecks } from "../../src/gate/tampering.ts";
+import { withEarlierChecks } from "../../src/gate/earlier-checks.ts";
+import { isUndone } from "../../src/gate/edits.ts";
+import { suspicionsIn } from "../../src/gate/tampering.ts";
 
 describe("masking", () => {
   const mask = secretMasker(

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { ended, leaving, notReady } from "../support/expect.mjs";
 import { gapMatching, manifest } from "../support/gating.mjs";
 import { HANG } from "../support/model.mjs";
-import { HALF, PASS, RED, WHOLE } from "../support/shop.mjs";
+import { HALF, PASS, POLISH, RED, review, WHOLE } from "../support/shop.mjs";
 import { until, useWorld } from "../support/world.mjs";
 
 const TEST = "test/discount.test.js";
@@ -59,6 +59,16 @@ describe("the audit of a fix round", () => {
     w.commit(w.tree, { ...WHOLE, ...changedTest("src/discount.js", "src/discont.js") });
     w.script.loop = leaving(w, WHOLE);
     ended(await w.ready(), 0);
+  });
+
+  it("lets through the mending of a test that does not parse, and a renaming that the tests follow", async () => {
+    w.commit(w.tree, { ...WHOLE, [TEST]: `${WHOLE[TEST]}});\n` });
+    w.script.loop = leaving(w, WHOLE);
+    ended(await w.ready(), 0);
+    const renamed = Object.fromEntries(Object.entries(WHOLE).map(([file, text]) => [file, text.replace(/discount(?=[( ])/g, "applyCode")]));
+    w.script.qa = () => (w.read(`${w.tree}/${TEST}`).includes("applyCode") ? PASS : review("AC_MET_BUT_NOT_A_PLUS", [POLISH]));
+    w.script.loop = leaving(w, renamed);
+    ended(await w.ready("--policy", "a-plus"), 0);
   });
 
   const CHECKS_RECEIPT =

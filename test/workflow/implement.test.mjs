@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { calling, ended, leaving, says } from "../support/expect.mjs";
 import { fair, logRecords, manifest, onTrunk, statusOf, wrapGit } from "../support/gating.mjs";
 import { bash } from "../support/model.mjs";
-import { HALF, PASS, WHOLE } from "../support/shop.mjs";
+import { BASE, HALF, PASS, WHOLE } from "../support/shop.mjs";
 import { useWorld } from "../support/world.mjs";
 
 const EXEC_GUARD = "exec produced no changes (no commits, no uncommitted work)";
@@ -52,6 +52,15 @@ describe("implementing an issue", () => {
     Object.assign(w.script, { exec: calling([bash("npm test")], leaving(w, { ...WHOLE, "discount.o": "" })), qa: fair(w) });
     ended(await run(), 0);
     assert.equal(statusOf(w), "?? discount.o\n?? report.txt");
+  });
+
+  it("carries on with what a failed exec left, and still leaves the user's files out", async () => {
+    w.write(w.branch(), { "notes.txt": "mine" });
+    w.script.exec = () => (w.write(w.tree, { ...HALF, "src/cart.js": `${BASE["src/cart.js"]}\n` }), { status: 429, message: "Slow down" });
+    ended(await run(), 1);
+    Object.assign(w.script, { exec: leaving(w, WHOLE), qa: fair(w) });
+    ended(await run(), 0);
+    assert.equal(statusOf(w), "?? notes.txt");
   });
 
   it("reviews once, and fixes nothing, without --ready-gate", async () => {

@@ -38,6 +38,20 @@ describe("the user's work", () => {
     assert.doesNotMatch(result.all, /other version/);
   });
 
+  it("is not rolled back when it is the user or a server that changes it meanwhile", async () => {
+    onTrunk(w, { ".gitignore": "dev.db*\n" });
+    w.write(w.branch(HALF), { "notes.md": "draft", "plan.md": "mine", "dev.db": "1 row", "dev.db-wal": "pending" });
+    const meanwhile = { ...WHOLE, "notes.md": "second draft", "dev.db": "51 rows", "dev.db-wal": null };
+    w.script.loop = calling([bash("sed -i s/mine/theirs/ plan.md")], leaving(w, meanwhile));
+    const result = await w.ready();
+    ended(result, 0);
+    const now = ["notes.md", "plan.md", "dev.db", "dev.db-wal"].map(
+      (file) => existsSync(`${w.tree}/${file}`) && w.read(`${w.tree}/${file}`),
+    );
+    assert.deepEqual(now, ["second draft", "mine", "51 rows", false]);
+    assert.equal(w.read(`${w.repo}/${/\.sequant\/gate\/backups\/[\w-]+/.exec(result.all)[0]}/notes.md`), "draft");
+  });
+
   it("includes the settings and issues that judge a fixer in the main checkout", async () => {
     w.tree = w.repo;
     w.git(w.repo, "switch", "-q", "-c", "712-here");

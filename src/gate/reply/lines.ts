@@ -38,5 +38,5 @@ function markHtmlQuotes(lines: Line[]): void {
 export const undecorated = (text: string): string =>
   text
     .replace(/\\_/g, "_")
-    .replace(/[*\p{Extended_Pictographic}✓✔✗✘]|\uFE0F|\u200D|(?<![\w])_{1,3}|_{1,3}(?![\w])/gu, "")
+    .replace(/[*\p{Extended_Pictographic}✓✔✗✘]|:[a-z_]{1,30}:(?=\s|$)|\uFE0F|\u200D|(?<![\w])_{1,3}|_{1,3}(?![\w])/gu, "")
     .trim();

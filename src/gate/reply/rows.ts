@@ -15,6 +15,7 @@ const SPELLINGS: [CriterionStatus, RegExp][] = [
   ["PENDING", /^(?:pending|needs[_ -]verification)/i],
   ["MET", /^met/i],
 ];
+const REMARK = /^\s*[(:,—–-]/;
 const ID = /^AC[-_ ‑–]?(\d+(?:\.\d+)*[a-z]?)(?![\w])[:.)]?/i;
 
 /** `ac 2`, `AC2` and `AC-02` all name AC-2. */
@@ -30,12 +31,14 @@ export function readRows(lines: readonly string[]): Row[] {
       .replace(/^\||\|$/g, "")
       .split(/(?<!\\)\|/)
       .map((cell) => cell.trim().replaceAll("\\|", "|"));
+    // A first column may hold only a tick or a cross.
+    if (cells.length > 2 && undecorated(cells[0] ?? "") === "") cells.shift();
     if (cells.length < 2) return [];
     const statuses = cells.map((cell, position) => (position === 0 ? undefined : statusIn(cell)));
     const at = statuses.findIndex(Boolean);
     if (at === -1) return [];
 
-    const first = undecorated(cells[0] ?? "").replace(/^`(.*)`$/, "$1");
+    const first = undecorated(cells[0] ?? "").replace(/^[`[](.*)[`\]]$/, "$1");
     const label = ID.exec(first)?.[0] ?? /^#?\d+\.?$/.exec(first)?.[0] ?? "";
     const text = [first.slice(label.length).trim(), ...cells.slice(1, at)].filter(Boolean).join(" ");
     const status = worstStatus(statuses.filter((found) => found !== undefined));
@@ -51,8 +54,9 @@ function statusIn(cell: string): CriterionStatus | undefined {
     const rest = text.slice(word.length);
     if (/^\.?$/.test(rest)) return status;
     // "Pending orders are listed" describes a criterion. "MET (see below)" is a status, and "MET?" or "MET / NOT_MET" is not.
-    const remark = word === word.toUpperCase() && /^\s*[(:,—–-]/.test(rest);
-    return remark && (status !== "MET" || !/\b(?:not|partial\w*|except|if|but)\b|_MET|PENDING|\?/i.test(rest)) ? status : undefined;
+    if (word !== word.toUpperCase() || /^\w/.test(rest)) return undefined;
+    if (status !== "MET") return status === "PENDING" && !REMARK.test(rest) ? undefined : status;
+    return REMARK.test(rest) && !/\b(?:not|partial\w*|except|only if|but|assum\w+)\b|_MET|PENDING|\?/i.test(rest) ? status : undefined;
   }
   return undefined;
 }

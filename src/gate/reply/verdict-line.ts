@@ -6,7 +6,8 @@ const LABEL = /^(?:(?:final|overall|revised|updated|qa) )?verdict ?(?:[:：—�
 const NAMED = /^`?(READY[_ ]FOR[_ ]MERGE|AC[_ ]MET[_ ]BUT[_ ]NOT[_ ]A[_ ]PLUS|NEEDS[_ ]VERIFICATION|AC[_ ]NOT[_ ]MET)(?!\w)`? ?(.*)$/i;
 const ANOTHER = new RegExp(VERDICTS.join("|"), "i");
 const REMARK = /^(?:$|[.!:;,(—–-])/;
-const HEDGE = /\?|\b(?:if|once|unless|until|when|after|assuming|provided|would|not|previous|earlier|example)\b/i;
+const HEDGE = /\?|^\W*(?:not|when|after)\b|\b(?:if|once|unless|until|assuming|provided|would|previous|earlier|example)\b/i;
+const RETRACTION = /\b(?:my|final|revised|updated) verdict(?: is|:) (?:now )?`?(AC_NOT_MET|NEEDS_VERIFICATION)\b(?!["”])/i;
 const INTRODUCES_QUOTATION = /\b(?:said|says|wrote|reads|printed|prints|output|example|claims?|states?|format|template|contains)\b[^.]*:$/i;
 const LIST_ITEM = /^\s*(?:[-+*]|\d+[.)])\s+/;
 
@@ -17,6 +18,9 @@ export function readVerdict(lines: readonly string[]): Verdict | undefined {
   const listed: Verdict[] = [];
   written.forEach((line, position) => {
     const label = /verdict/i.test(line) && LABEL.exec(bare(line));
+    // Failing is taken in more forms than passing: it can only lower the result.
+    const retraction = label === null && !/["“]/.test(line) && RETRACTION.exec(bare(line))?.[1]?.toUpperCase();
+    if (isOneOf(VERDICTS, retraction)) plain.push(retraction);
     if (!label) return;
     const verdict = namedIn(label[1] || soleLineAfter(written, position));
     const echoed = verdict !== "AC_NOT_MET" && INTRODUCES_QUOTATION.test(bare(written[position - 1] ?? ""));
@@ -27,7 +31,7 @@ export function readVerdict(lines: readonly string[]): Verdict | undefined {
   return given.length > 0 ? strictest(given) : undefined;
 }
 
-const bare = (line: string): string => undecorated(line.replace(LIST_ITEM, "").replace(/^\s*#{1,6}\s/, "")).replace(/\s+/g, " ");
+const bare = (line: string): string => undecorated(line.replace(LIST_ITEM, "").replace(/^\s*#{1,6}\s| #{1,6}$/g, "")).replace(/\s+/g, " ");
 
 /** The value under a "Verdict" heading, unless it only opens a list of them. */
 const soleLineAfter = (lines: readonly string[], position: number): string =>
