@@ -8,6 +8,8 @@ import { exactTopic } from "./titles";
 export interface Issue extends IssueSummary {
   number: number;
   body: string;
+  /** For an issue on GitHub: what it takes to comment on it. */
+  thread?: { id: string; ownComments: { id: string; body: string }[] };
 }
 
 /** Four times what GitHub allows. */

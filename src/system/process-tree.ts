@@ -29,7 +29,7 @@ export async function endTree(tree: ProcessTree): Promise<void> {
   const deadline = Date.now() + GRACE_MS;
   // Remembered across rounds: an unmarked descendant is orphaned, and so hidden, once its parent has gone.
   const asked = new Set<number>();
-  for (let pause = 5; Date.now() < deadline + GRACE_MS; pause = Math.min(pause * 2, 100)) {
+  for (let pause = 3; Date.now() < deadline + GRACE_MS; pause = Math.min(pause * 1.2, 100)) {
     const alive = membersOf(await listProcesses(tree), tree.pid, asked);
     if (alive.length === 0) return;
     for (const pid of alive) {

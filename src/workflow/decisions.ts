@@ -8,15 +8,16 @@ import type { Run } from "../gate/run";
 import { listed } from "../gate/words";
 import { Git } from "../git/git";
 import { readWorktreeState } from "../git/worktree-state";
-import { COMMENT_SIGNATURE } from "../report/comment";
+
 import { updateLedger } from "../store/ledger";
 import { appendEvent } from "../store/run-log";
 import { recordState } from "../store/state-file";
+import { postReport } from "./comment";
 import type { Host, Target } from "./host";
 import { gitHubOf } from "./issues";
 import { secretMask } from "./masking";
 import type { Project } from "./project";
-import { postReport } from "./publisher";
+
 import { latestResult } from "./status";
 
 export async function decide(project: Project, target: Target, id: string, reason: string, host: Host = {}): Promise<Run> {
@@ -68,8 +69,8 @@ async function redecide(project: Project, run: Run, host: Host, change: (decisio
   if (state.head === run.end?.head || !outcomeOf(updated).ready) await recordState(project.storeDir, updated);
   if (run.commentUrl) {
     const edit = async () => {
-      const comment = await gitHubOf(project, host).prepareComment({ ...run.issue, number: run.number, body: "" }, COMMENT_SIGNATURE);
-      await postReport(comment, updated, project.root, await secretMask(run.worktree, state));
+      const [issue, mask] = await Promise.all([gitHubOf(project, host).readIssue(run.number), secretMask(run.worktree, state)]);
+      await postReport(project, host, issue, updated, mask);
     };
     await edit().catch(() =>
       appendEvent(project.logsDir, run.id, { type: "note", text: "The comment on the issue could not be brought up to date." }),

@@ -5,6 +5,7 @@ import type { RunOptions } from "../gate/options";
 import { lastReview, outcomeOf } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import type { StopReason } from "../gate/stop-reasons";
+import { compareWithPushed, findPushedCopy } from "../git/remote";
 import { Checker } from "./checking";
 
 import { canFix, fixRound } from "./fix";
@@ -13,7 +14,6 @@ import type { Job } from "./job";
 import { Phase } from "./phase";
 import { makePlan } from "./plan";
 import type { Project } from "./project";
-import type { Publisher } from "./publisher";
 import { QaPass } from "./qa";
 import { runJob } from "./run-job";
 import { latestResult } from "./status";
@@ -21,19 +21,20 @@ import { restoreUsersFiles } from "./users-files";
 
 export async function gateIssue(project: Project, target: Target, options: RunOptions, host: Host = {}): Promise<Run> {
   const plan = await makePlan(project, { target, options, phases: ["qa", "loop"], fetch: true }, host);
-  return runJob(plan, "gate", host, (job, publisher) => gate(job, new Checker(job), publisher));
+  return runJob(plan, "gate", host, (job) => gate(job, new Checker(job)));
 }
 
-export async function gate(job: Job, checker: Checker, publisher: Publisher): Promise<StopReason> {
+export async function gate(job: Job, checker: Checker): Promise<StopReason> {
   await restoreUsersFiles(job);
   const firstTree = await job.passPreflight();
+  const comparePushed = lookUpPushedCopy(job);
   let qa: QaPass | undefined;
   const steps: LoopSteps = {
     async review(pass) {
       qa?.close();
       if (pass > 1) await job.passPreflight();
       qa = new QaPass(job, checker, pass);
-      return qa.review(() => publisher.prepare());
+      return qa.review();
     },
     followUp: () => qa?.followUp() ?? Promise.reject(new Error("There is no review to follow up.")),
     async fix(pass, gaps) {
@@ -55,8 +56,18 @@ export async function gate(job: Job, checker: Checker, publisher: Publisher): Pr
   const { policy, maxIterations } = job.plan;
   const reason = await runLoop(steps, { policy, maxIterations, canFix: (gap) => canFix(job, checker, gap) }, firstTree);
   qa?.end();
-  await publisher.checkPushed();
+  await comparePushed();
   return reason;
+}
+
+/** Asks the remote now, so that the end of the run does not wait for it. Returns the step that compares the final commit. */
+function lookUpPushedCopy(job: Job): () => Promise<void> {
+  const { config, worktree, base } = job.plan;
+  const finding = worktree.branch === undefined ? undefined : job.beside(findPushedCopy(job.git, config, worktree.branch, base.branch));
+  return async () => {
+    const copy = await finding;
+    job.pushed = copy && (await compareWithPushed(job.git, job.state.head, copy));
+  };
 }
 
 const treeOf = ({ git, state }: Job): Promise<string> => git.askLine("rev-parse", `${state.head}^{tree}`);
@@ -80,7 +91,7 @@ export async function fixGap(project: Project, target: Target, gapId: string, op
     throw new UserError("The builtin agent can only run a failing check's fix command, and this gap has none. Choose another agent.");
   }
 
-  return runJob(plan, "gate", host, async (job, publisher) => {
+  return runJob(plan, "gate", host, async (job) => {
     const tree = await job.passPreflight();
     const checker = new Checker(job);
     const phase = new Phase(job, "loop", 1, [gap.id]);
@@ -92,10 +103,9 @@ export async function fixGap(project: Project, target: Target, gapId: string, op
     }
     await phase.attempt(() => checker.prepare(phase).then(() => checker.expectTidy()));
     await fixRound(phase, checker, [gap], checks);
-    if ((await treeOf(job)) !== tree) return gate(job, checker, publisher);
+    if ((await treeOf(job)) !== tree) return gate(job, checker);
     job.log.note(`The fixer changed nothing for ${gap.id}.`);
-    publisher.prepare();
-    await publisher.checkPushed();
+    await lookUpPushedCopy(job)();
     return "LOOP_NO_DIFF";
   });
 }

@@ -44,11 +44,11 @@ export async function implementIssue(project: Project, target: Target, given: Im
   }
   const plan = await makePlan(project, { target: { ...target, worktree: worktree.path }, options, phases, fetch: true }, host);
 
-  return runJob(plan, "implement", host, async (job, publisher) => {
+  return runJob(plan, "implement", host, async (job) => {
     if (options.base && worktree.branch) await recordBase(job.git, worktree.branch, options.base);
     const checker = new Checker(job);
     if (only !== "qa") await exec(job, checker);
-    return reviews ? gate(job, checker, publisher) : "IMPLEMENTED";
+    return reviews ? gate(job, checker) : "IMPLEMENTED";
   });
 }
 

@@ -2,6 +2,7 @@
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { Stop } from "../gate/errors";
+import type { Payload } from "../gate/events";
 import { listed } from "../gate/words";
 import type { ChangedFile } from "../git/diff";
 import { Git } from "../git/git";
@@ -23,6 +24,7 @@ export class Job {
   /** What that commit changes against the base, once pre-flight has passed. */
   files: ChangedFile[] = [];
   ledger: Ledger;
+  pushed: Payload<"end">["pushed"];
   /** Untracked files that checks made. They are nobody's work. */
   readonly leftovers = new Set<string>();
   agentsDraft: readonly string[] = [];

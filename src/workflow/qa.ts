@@ -40,8 +40,7 @@ export class QaPass {
     this.issue = this.phase.agent && inferred?.digest === issue.digest ? { ...issue, criteria: inferred.criteria } : issue;
   }
 
-  /** `onChecked` is a good moment for other work: the machine is about to wait for a model. */
-  review(onChecked: () => void): Promise<Assessment> {
+  review(): Promise<Assessment> {
     const { job, phase, checker } = this;
     return phase.attempt(async () => {
       const opening = job.beside(phase.agent ? modelReviewer(phase, phase.agent, this.issue) : Promise.resolve(builtinReviewer(phase)));
@@ -54,7 +53,7 @@ export class QaPass {
 
       const inquiries = job.beside(Promise.all([audit, findUnaddedFiles(phase, checker.tracked, checked)]));
       const reviewer = (this.reviewer = await opening);
-      onChecked();
+
       this.opinions.push(await phase.step("review", () => reviewer.review({ checked, trial, tracked: checker.tracked.all })));
       this.checkFindings = checked.findings;
       this.inquiries = (await inquiries).flat();
@@ -70,6 +69,7 @@ export class QaPass {
       const describe = ({ findings }: Opinion) => ({ detail: findings.length > 0 ? counted(findings.length, "finding") : "nothing more" });
       if (ask && !this.followedUp) this.opinions.push(await phase.step("follow-up", ask, describe));
       this.followedUp = true;
+      this.close();
       return this.conclude();
     });
   }

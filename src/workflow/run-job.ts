@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { messageOf, Stop, UserError } from "../gate/errors";
 import { LOG_FORMAT, type Payload } from "../gate/events";
+import { outcomeOf } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import type { StopReason } from "../gate/stop-reasons";
 import { prepareStore } from "../store/layout";
@@ -14,14 +15,14 @@ import { RunLog } from "../store/run-log";
 import { recordState } from "../store/state-file";
 import { errorCode } from "../system/files";
 import { cleanUpIfKilled } from "../system/watchdog";
+import { postReport } from "./comment";
 import type { Host } from "./host";
 import { Job } from "./job";
 import { secretMask } from "./masking";
 import type { Plan } from "./plan";
 import type { Project } from "./project";
-import { Publisher } from "./publisher";
 
-export type Work = (job: Job, publisher: Publisher) => Promise<StopReason>;
+export type Work = (job: Job) => Promise<StopReason>;
 
 export async function lockWorktree(project: Project, worktree: string, label?: string): Promise<Release> {
   const take = async () => {
@@ -44,7 +45,7 @@ export async function runJob(plan: Plan, kind: Run["kind"], host: Host, work: Wo
     const onFailure = (error: unknown) => abort.abort(new Stop("ERROR", describeFailure(error)));
     const log = new RunLog(project.logsDir, headerOf(plan, id, kind), { onRun: host.onRun, onFailure });
     const job = new Job(plan, log, mask, tempDir.path, abort);
-    const publisher = new Publisher(job, host);
+
     const cancel = () => job.stop(new Stop("CANCELLED"));
     host.signal?.addEventListener("abort", cancel);
     if (host.signal?.aborted) cancel();
@@ -57,11 +58,11 @@ export async function runJob(plan: Plan, kind: Run["kind"], host: Host, work: Wo
     if (job.ledger.decisions.length > 0) log.emit({ type: "decisions", decisions: job.ledger.decisions });
     const starting = Promise.all([saveState(), project.runs.rotate().catch(() => undefined)]);
 
-    const { reason, message } = await endingOf(job, () => work(job, publisher));
+    const { reason, message } = await endingOf(job, () => work(job));
     host.signal?.removeEventListener("abort", cancel);
-    log.emit({ type: "end", reason, detail: mask(message), head: job.state.head, pushed: publisher.pushed });
+    log.emit({ type: "end", reason, detail: mask(message), head: job.state.head, pushed: job.pushed });
     const tidyUp = job.close().then(tempDir.remove);
-    await Promise.all([starting.then(saveState), log.flush().then(release), publisher.postComment(), tidyUp]);
+    await Promise.all([starting.then(saveState), log.flush().then(release), comment(job, host), tidyUp]);
     await log.flush();
     return log.run;
   } finally {
@@ -79,6 +80,17 @@ async function endingOf(job: Job, work: () => Promise<StopReason>): Promise<Stop
   } catch (error) {
     job.stop(error instanceof Stop ? error : new Stop("ERROR", describeFailure(error)));
     return job.signal.reason as Stop;
+  }
+}
+
+/** A failed post never fails the run. */
+async function comment({ plan, log, mask }: Job, host: Host): Promise<void> {
+  const { verdict, reason } = outcomeOf(log.run);
+  if (!plan.comment || !verdict || reason === "CANCELLED") return;
+  try {
+    log.emit({ type: "comment", url: await postReport(plan.project, host, plan.issue, log.run, mask) });
+  } catch (error) {
+    log.note(`The report was not posted on the issue. ${mask(messageOf(error))}`);
   }
 }
 
@@ -100,7 +112,7 @@ async function makeTempDir(): Promise<{ path: string; remove: () => Promise<void
 
 function headerOf(plan: Plan, id: string, kind: Run["kind"]): Payload<"run"> {
   const { worktree, base, policy, maxIterations, budget } = plan;
-  const { number, body, ...issue } = plan.issue;
+  const { number, body, thread, ...issue } = plan.issue;
   return {
     ...{ format: LOG_FORMAT, id, kind, number, issue, worktree: worktree.path, branch: worktree.branch, head: plan.state.head },
     ...{ base: { name: base.name, remote: base.remote, branch: base.branch, commit: base.commit }, policy, maxIterations, budget },

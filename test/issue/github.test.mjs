@@ -14,8 +14,8 @@ const CALLER = `
   const [name, argument, options] = JSON.parse(process.argv[2]);
   const github = new GitHub({ cwd: process.cwd(), ...options });
   async function comment(body) {
-    const target = await github.prepareComment(await github.readIssue(712), ${JSON.stringify(SIGNATURE)});
-    return { isPrivate: target.isPrivate, url: await target.post(body) };
+    const issue = await github.readIssue(712);
+    return { isPrivate: await github.isPrivate(issue), url: await github.postComment(issue, ${JSON.stringify(SIGNATURE)}, body) };
   }
   (name === "comment" ? comment(argument) : github[name](argument))
     .catch((error) => ({ error: error.message }))
@@ -90,7 +90,7 @@ describe("GitHub through gh", () => {
       w.hub.comments.map(({ body }) => body),
       [`${SIGNATURE}\nnew`, ...bodies.slice(1), `${SIGNATURE}\nsomebody else's`],
     );
-    assert.ok(w.hub.requests.every(({ path, raw }) => path === "/graphql" && !/viewer\s*\{/.test(raw)));
+    assert.ok(w.hub.requests.every(({ path, raw }) => path !== "/user" && !/viewer\s*\{/.test(raw)));
   });
 
   it("says why a post failed", async () => {

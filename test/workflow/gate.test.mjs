@@ -180,6 +180,12 @@ describe("the gate", () => {
     w.script.qa = () => review("AC_NOT_MET", [risk]).replace("NOT_MET | src/discount.js:3", "NOT_MET | open to injection");
     await w.ready("--max-iterations", "1");
     assert.doesNotMatch(w.hub.comments.at(-1).body, /injection/);
+    w.hub.isPrivate = true;
+    await w.ready("--max-iterations", "1");
+    assert.deepEqual(
+      w.hub.comments.map(({ body }) => /Open to injection/.test(body)),
+      [true],
+    );
   });
 
   it("follows a ready commit as it is pushed, conflicts with the base, and is merged by a squash", async () => {
