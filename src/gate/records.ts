@@ -14,6 +14,8 @@ export const IssueSummary = z.object({
   url: optionalText,
   /** Set for a local issue file. */
   file: optionalText,
+  /** When that file had last changed. While this holds, it need not be read again. */
+  fileTime: z.optional(z.number()),
   /** Names the text that was judged. */
   digest: z.string(),
   criteria: z.array(Criterion),

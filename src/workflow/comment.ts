@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { outcomeOf } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import type { Issue } from "../issue/read-issue";
@@ -13,5 +14,7 @@ export async function postReport(project: Project, host: Host, issue: Issue, run
   const { gaps, autoFixed } = outcomeOf(run);
   // Who can read it makes a difference to risks only.
   const isPrivate = [...gaps, ...autoFixed].some(({ category }) => category === "risk_gap") && (await github.isPrivate(issue));
+  // Not in the same turn of the event loop as the views' own drawing of the result.
+  await setImmediate();
   return github.postComment(issue, COMMENT_SIGNATURE, issueComment(run, { isPrivate, scrub: publicMask(run, project.root, mask) }));
 }

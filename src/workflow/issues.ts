@@ -1,5 +1,5 @@
 // An issue is a local file if there is one, and otherwise on GitHub.
-import { readdir } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
 import path from "node:path";
 import { GitHub } from "../issue/github";
 import type { Issue } from "../issue/read-issue";
@@ -10,6 +10,8 @@ import type { ReadTrusted } from "./trusted-files";
 
 export const issueFile = (number: number): string => `.sequant/issues/${number}.md`;
 
+export const changeTimeOf = async (file: string): Promise<number | undefined> => (await stat(file).catch(() => undefined))?.ctimeMs;
+
 export const gitHubOf = (project: Project, { programs, signal }: Host): GitHub =>
   new GitHub({ cwd: project.root, ghPath: programs?.gh, signal });
 
@@ -18,13 +20,14 @@ export async function readLocalIssue(
   number: number,
   read: ReadTrusted = (file) => readText(path.join(root, file)),
 ) {
+  const fileTime = await changeTimeOf(path.join(root, issueFile(number)));
   const text = await read(issueFile(number));
   if (text === undefined) return undefined;
   const { issueFromFile } = await import("../issue/read-issue");
   const known = localIssues.get(number);
   const issue = known?.text === text ? known.issue : issueFromFile(number, path.join(root, issueFile(number)), text);
   localIssues.set(number, { text, issue });
-  return issue;
+  return { ...issue, fileTime };
 }
 
 /**

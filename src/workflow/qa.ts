@@ -1,4 +1,5 @@
 // One qa pass: the checks, then the review with the gate's own inquiries beside it, then perhaps the follow-up.
+import { setImmediate } from "node:timers/promises";
 import { assess, withFaultsBlocking, type Assessment } from "../gate/assessment";
 import { identify } from "../gate/gap-identity";
 import { judge, type Opinion } from "../gate/judge";
@@ -100,6 +101,7 @@ export class QaPass {
       ...this.inquiries,
       ...this.trial.findings,
     ]);
+    await setImmediate();
     const { gaps, gone, known } = identify(findings, earlier.gaps);
     const found: Review = {
       commit,

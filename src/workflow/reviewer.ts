@@ -1,4 +1,5 @@
 // Who judges the criteria in a qa pass: a model, or the tests alone.
+import { setImmediate } from "node:timers/promises";
 import type { Agent } from "../agents/agent";
 import { Stop } from "../gate/errors";
 import { fileKind } from "../gate/file-kinds";
@@ -49,6 +50,8 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
     const replies = missing ? [first, readReply(await session.send(REMINDERS[missing]))] : [first];
     const verdicts = replies.flatMap((reply) => reply.verdict ?? []);
     if (verdicts.length === 0 && !(isFollowUp && replies.some((reply) => reply.marker === "read"))) throw new Stop("NO_VERDICT", QA_GUARD);
+    // Each stage takes a while on thousands of findings, and the editor shares this thread.
+    await setImmediate();
     const garbled = replies.some((reply) => reply.marker === "broken") && replies.at(-1)?.marker !== "read";
     const [rows, findings] = await Promise.all([
       Promise.all(

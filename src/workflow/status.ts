@@ -1,5 +1,5 @@
 // What is known of each issue's worktree, from the logs.
-import { stat } from "node:fs/promises";
+
 import pLimit from "p-limit";
 import { UserError } from "../gate/errors";
 import { lastReview, whyOutdated, type Outdated } from "../gate/outcome";
@@ -8,7 +8,7 @@ import type { Worktree } from "../git/worktrees";
 import { seriesOf, seriesOfId, worktreeKey } from "../store/run-id";
 import { appendEvent } from "../store/run-log";
 import type { Host, Target } from "./host";
-import { gitHubOf, localTitle, readLocalIssue } from "./issues";
+import { changeTimeOf, gitHubOf, localTitle, readLocalIssue } from "./issues";
 import { listWorktrees, requireWorktree, type Project } from "./project";
 
 export interface IssueWorktree extends Worktree {
@@ -18,9 +18,6 @@ export interface IssueWorktree extends Worktree {
   run?: Run;
   outdated?: Outdated;
 }
-
-/** An issue is read a little before its run starts. */
-const READ_BEFORE_START_MS = 60_000;
 
 export async function readStatuses(project: Project, known?: readonly Worktree[]): Promise<IssueWorktree[]> {
   const [worktrees, latest] = await Promise.all([known ?? listWorktrees(project), project.runs.latestIds()]);
@@ -42,10 +39,8 @@ export async function readStatuses(project: Project, known?: readonly Worktree[]
   return statuses.flat().sort((a, b) => a.issue - b.issue);
 }
 
-async function localIssueChanged(project: Project, { issue, number, end, startedAt }: Run): Promise<boolean> {
-  if (!end || !issue.file) return false;
-  const written = (await stat(issue.file).catch(() => undefined))?.ctimeMs ?? Infinity;
-  if (written < Date.parse(startedAt) - READ_BEFORE_START_MS) return false;
+async function localIssueChanged(project: Project, { issue, number, end }: Run): Promise<boolean> {
+  if (!end || !issue.file || (await changeTimeOf(issue.file)) === issue.fileTime) return false;
   return (await readLocalIssue(project, number).catch(() => undefined))?.digest !== issue.digest;
 }
 

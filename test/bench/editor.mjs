@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { openEditor, packageExtension, runInExtensionHost } from "../support/editor.mjs";
 import { logRecords } from "../support/gating.mjs";
-import { PASS, WHOLE } from "../support/shop.mjs";
+import { ISSUE, PASS, WHOLE } from "../support/shop.mjs";
 import { see, Workbench } from "../support/workbench.mjs";
 import { createWorld } from "../support/world.mjs";
-import { floodingAgent, floodingCheck, gatedWorktrees, localIssue, manyGaps, median } from "./scenes.mjs";
+import { floodingAgent, floodingCheck, gatedWorktrees, manyGaps, median } from "./scenes.mjs";
 
 /** Runs in a page. `window.seen[text]` becomes the time at which the element first showed that text. */
 function noteFirstSight({ selector, texts }) {
@@ -123,6 +123,7 @@ export async function* panel() {
 
 export async function* host() {
   const w = await createWorld();
+  w.settings({});
   const gaps = manyGaps(2000);
   const runs = {
     "an ordinary run": { files: WHOLE },
@@ -131,7 +132,7 @@ export async function* host() {
     "a review with 2000 gaps": { checks: [], files: gaps.files },
   };
   const jobs = Object.entries(runs).map(([name, { files = { "a.js": "" }, ...job }], position) => {
-    localIssue(w, position + 1);
+    w.hub.addIssue({ ...ISSUE, number: position + 1 });
     w.branch(files, { name: `feature/${position + 1}-x` });
     return { name, issue: position + 1, ...job };
   });
