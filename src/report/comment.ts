@@ -42,7 +42,8 @@ export function issueComment(run: Run, { isPrivate, scrub }: Audience): string {
 
 function longestThatFits(write: (most: number) => string): string {
   let most = 0;
-  for (let step = MOST_GAPS / 2; step >= 1; step /= 2) if (write(most + step).length <= LONGEST_COMMENT) most += step;
+  // Each try renders the whole comment, so nearly the longest will do.
+  for (let step = MOST_GAPS / 2; step >= Math.max(1, most / 4); step /= 2) if (write(most + step).length <= LONGEST_COMMENT) most += step;
   return write(most);
 }
 
