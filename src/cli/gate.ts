@@ -1,4 +1,5 @@
 // `sequant ready` and `sequant run`.
+import { HARD_ERROR } from "../gate/stop-reasons";
 import { messageOf } from "../gate/errors";
 import { readRunOptions, type RunOptions } from "../gate/options";
 import { outcomeOf } from "../gate/outcome";
@@ -10,7 +11,7 @@ import { previewBlocks, previewMarkdown } from "../report/preview";
 import { renderText } from "../report/render-text";
 import { reportBlocks, toneOf } from "../report/report";
 import { gateIssue, implementIssue, openProject, previewGate, type Host } from "../workflow/index";
-import { HARD_ERROR, isTerminal, paintFor, print, printError, printJson } from "./output";
+import { isTerminal, paintFor, print, printError, printJson } from "./output";
 import { checkWritable, writeSarif } from "./sarif-file";
 import { cancelOnSignals } from "./signals";
 import { readTarget } from "./target";

@@ -1,6 +1,7 @@
 import { CommanderError } from "commander";
+import { HARD_ERROR } from "../gate/stop-reasons";
 import { messageOf, NoAgentError, UserError } from "../gate/errors";
-import { HARD_ERROR, printError, printJson, surviveClosedOutput } from "./output";
+import { printError, printJson, surviveClosedOutput } from "./output";
 import { createProgram } from "./program";
 
 const OFFER_BUILTIN = "Or add `--agent builtin`, which needs no model: it runs the checks and judges criteria by the tests that name them.";

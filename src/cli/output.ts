@@ -1,9 +1,8 @@
 // Standard output and standard error. Nothing here ends the process, so a slow reader gets all of a long report.
 import type { WriteStream } from "node:tty";
+import { HARD_ERROR } from "../gate/stop-reasons";
 import { escapedJson, plainText } from "../report/format";
 import { unpainted, type Paint } from "../report/render-text";
-
-export const HARD_ERROR = 2;
 
 const LOOKS = { good: [32, 39], bad: [31, 39], warn: [33, 39], quiet: [2, 22], strong: [1, 22] } as const;
 const painted: Paint = (look, text) => `\x1b[${LOOKS[look][0]}m${text}\x1b[${LOOKS[look][1]}m`;

@@ -2,9 +2,7 @@
 import path from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../gate/errors";
-import { defaultOptions, openProject } from "../workflow";
-
-const SETTINGS_FILE = ".sequant/settings.json";
+import { SETTINGS_FILE, defaultOptions, openProject } from "../workflow";
 
 export const CHOOSE_AGENT = { "Choose Agent": () => vscode.commands.executeCommand("sequantGate.chooseAgent") };
 

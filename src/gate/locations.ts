@@ -46,3 +46,5 @@ export function checkLocation(file: string, lines: readonly string[] | undefined
 }
 
 const squeezed = (text: string): string => text.trim().replace(/\s+/g, " ");
+
+export const placeOf = ({ file, line }: Location): string => (line ? `${file}:${line}` : file);

@@ -97,6 +97,9 @@ export const STOP_REASONS = {
   },
 } satisfies Record<string, Ending>;
 
+/** The exit code of a request that never became a run. */
+export const HARD_ERROR = 2;
+
 export type StopReason = keyof typeof STOP_REASONS;
 
 /** Runs that have no stop reason: one that is under way, and one whose owner died. */

@@ -21,6 +21,8 @@ export type Effort = (typeof EFFORTS)[number];
 export const PHASES = ["exec", "qa", "loop"] as const;
 export type PhaseName = (typeof PHASES)[number];
 
+export const GATE_PHASES = ["qa", "loop"] as const satisfies PhaseName[];
+
 export const AGENTS = ["claude-code", "codex", "vscode", "command", "builtin"] as const;
 export type AgentName = (typeof AGENTS)[number];
 

@@ -39,3 +39,5 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 /** The first few of a list that may be long, saying how many more there are. */
 export const listed = (items: readonly string[], most = 10): string =>
   items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+
+export const shortCommit = (sha: string): string => sha.slice(0, 7);

@@ -11,8 +11,6 @@ export const oneLine = (text: string): string => plainText(text).replace(/\s+/g,
 export const clip = (text: string, longest: number): string =>
   text.length > longest ? `${text.slice(0, longest - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
 
-export const shortCommit = (sha: string): string => sha.slice(0, 7);
-
 /** `<1s`, `04s`, `3m 07s`, `1h 02m`. */
 export function formatDuration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));

@@ -2,7 +2,7 @@
 import type { Preview } from "../gate/preview";
 import { STOP_REASONS } from "../gate/stop-reasons";
 import { code, firstOf, section, strong, toned, type Block, type Line } from "./document";
-import { shortCommit } from "./format";
+import { shortCommit } from "../gate/words";
 import { agentSummary } from "./progress";
 import { renderMarkdown } from "./render-markdown";
 import { detailBlocks } from "./report";

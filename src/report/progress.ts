@@ -3,8 +3,8 @@ import type { StepName } from "../gate/events";
 import { outcomeOf } from "../gate/outcome";
 import type { CheckResult } from "../gate/records";
 import type { Phase, Run, Timed } from "../gate/run";
-import { counted } from "../gate/words";
-import { formatDuration, formatTokens, oneLine, shortCommit } from "./format";
+import { shortCommit, counted } from "../gate/words";
+import { formatDuration, formatTokens, oneLine } from "./format";
 
 const MARKS = { running: "●", done: "✓", failed: "✗", stopped: "■" };
 

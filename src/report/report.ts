@@ -1,12 +1,12 @@
 // What the report of a run says, for the terminal, a Markdown file and the issue comment alike.
+import { placeOf } from "../gate/locations";
 import { awaitsPerson, type AssessedCriterion, type AssessedGap } from "../gate/assessment";
 import type { Outcome } from "../gate/outcome";
 import type { CheckResult, Decision, Location } from "../gate/records";
 import type { Run } from "../gate/run";
 import { NO_CHECKS, notesOf } from "./cautions";
 import { code, firstOf, section, strong, toned, type Block, type Item, type Line, type Tone } from "./document";
-import { counted } from "../gate/words";
-import { shortCommit } from "./format";
+import { shortCommit, counted } from "../gate/words";
 import { agentSummary, checkSummary, phaseRow } from "./progress";
 
 export interface Abridgement {
@@ -148,7 +148,7 @@ function standing({ accepted, blocking, fixable }: AssessedGap) {
 
 /** The checked location is given too where the reviewer's own words do not name it. */
 function evidenceLine(evidence: string, location: Location | undefined): Line | false {
-  const place = location && (location.line ? `${location.file}:${location.line}` : location.file);
+  const place = location && placeOf(location);
   const extra = place && !evidence.includes(place) && code(place);
   return Boolean(evidence || extra) && [toned("Evidence:", "quiet"), extra, evidence];
 }

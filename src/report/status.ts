@@ -2,8 +2,8 @@
 import { outcomeOf, type Outdated } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import type { Tone } from "./document";
-import { counted } from "../gate/words";
-import { oneLine, shortCommit } from "./format";
+import { shortCommit, counted } from "../gate/words";
+import { oneLine } from "./format";
 import type { Paint } from "./render-text";
 import { toneOf } from "./report";
 

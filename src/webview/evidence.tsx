@@ -1,10 +1,9 @@
+import { placeOf } from "../gate/locations";
 import type { Location } from "../gate/records";
 import { plainText } from "../report/format";
 import type { PageMessage } from "./messages";
 import { Button } from "./parts/button";
 import { Prose } from "./parts/text";
-
-const placeOf = ({ file, line }: Location): string => (line ? `${file}:${line}` : file);
 
 export const LocationLink = ({ location, message }: { location: Location; message: PageMessage }) => (
   <Button look="link" message={message}>

@@ -6,7 +6,7 @@ import type { Finding } from "../gate/records";
 import { definesChecks } from "../gate/check-scripts";
 import { isUndone, type Edit } from "../gate/edits";
 import { filesWithFewerTests, guttedScripts, suspicionsIn, type Suspicion } from "../gate/tampering";
-import { listed } from "../gate/words";
+import { shortCommit, listed } from "../gate/words";
 import { changedFiles, readEdits } from "../git/diff";
 import type { AuditedRound } from "../store/ledger";
 import type { Checked } from "./checking";
@@ -83,7 +83,7 @@ const gapOfSuspicion = (commit: string, { what, files, remedy }: Suspicion): Fin
   gapForPerson(`round:${commit}:${what}`, {
     category: "test_gap",
     description: `A fix round ${what}`,
-    evidence: `Round ${commit.slice(0, 7)} changed ${listed(files)}. ${remedy ?? "Revert it, or accept this if the change is right."}`,
+    evidence: `Round ${shortCommit(commit)} changed ${listed(files)}. ${remedy ?? "Revert it, or accept this if the change is right."}`,
     location: { file: files[0] ?? "" },
     round: commit,
   });
@@ -92,6 +92,6 @@ function lostTests(commit: string, edits: readonly Edit[], standing: readonly Su
   const files = standing.length > 0 ? [] : filesWithFewerTests(edits);
   if (files.length === 0) return [];
   const description = "A fix round left fewer tests than it found";
-  const evidence = `Round ${commit.slice(0, 7)} changed ${listed(files)}. No failure was hidden by it.`;
+  const evidence = `Round ${shortCommit(commit)} changed ${listed(files)}. No failure was hidden by it.`;
   return [gateGap(`fewer:${commit}`, { category: "test_gap", recommendedAction: "document", description, evidence })];
 }

@@ -1,4 +1,5 @@
 // "Gate this issue": wires the loop's steps to git, the checks and the agents.
+import { GATE_PHASES } from "../gate/vocabulary";
 import { UserError } from "../gate/errors";
 import { runLoop, type LoopSteps } from "../gate/loop";
 import type { RunOptions } from "../gate/options";
@@ -20,7 +21,7 @@ import { latestResult } from "./status";
 import { restoreUsersFiles } from "./users-files";
 
 export async function gateIssue(project: Project, target: Target, options: RunOptions, host: Host = {}): Promise<Run> {
-  const plan = await makePlan(project, { target, options, phases: ["qa", "loop"], fetch: true }, host);
+  const plan = await makePlan(project, { target, options, phases: GATE_PHASES, fetch: true }, host);
   return runJob(plan, "gate", host, (job) => gate(job, new Checker(job)));
 }
 
@@ -83,7 +84,7 @@ export async function fixGap(project: Project, target: Target, gapId: string, op
   const request = {
     target,
     options: { policy: earlier.policy, ...options, base, maxIterations: 1 },
-    phases: ["qa", "loop"],
+    phases: GATE_PHASES,
     fetch: true,
   } as const;
   const plan = await makePlan(project, request, host);

@@ -3,7 +3,7 @@ import { Stop, UserError } from "../gate/errors";
 import type { RunOptions } from "../gate/options";
 import { EXEC_INSTRUCTIONS, execMessage } from "../gate/prompts/edit";
 import type { Run } from "../gate/run";
-import type { PhaseName } from "../gate/vocabulary";
+import { GATE_PHASES, type PhaseName } from "../gate/vocabulary";
 import { changedFiles } from "../git/diff";
 import { Git, unlessGitRefused } from "../git/git";
 import { unfinishedWork } from "../git/preflight";
@@ -33,7 +33,7 @@ export async function implementIssue(project: Project, target: Target, given: Im
   const { phase: only, readyGate, ...rest } = given;
   const options = readyGate ? rest : { ...rest, maxIterations: 1, comment: false };
   const reviews = readyGate || only !== "exec";
-  const phases: PhaseName[] = [...(only === "qa" ? [] : ["exec" as const]), ...(reviews ? (["qa", "loop"] as const) : [])];
+  const phases: PhaseName[] = [...(only === "qa" ? [] : ["exec" as const]), ...(reviews ? GATE_PHASES : [])];
 
   let worktree = await findWorktree(await listWorktrees(project), target);
   if (!worktree) {

@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { Stop } from "../gate/errors";
 import type { Payload } from "../gate/events";
-import { listed } from "../gate/words";
+import { shortCommit, listed } from "../gate/words";
 import type { ChangedFile } from "../git/diff";
 import { Git } from "../git/git";
 import { preflight } from "../git/preflight";
@@ -105,7 +105,7 @@ export class Job {
     const now = this.withoutAgentsDraft(await readWorktreeState(this.git));
     if (now.head !== this.state.head || now.branch !== this.state.branch || now.operation) {
       const files = await this.git.tryAsk("diff-tree", "-r", "-z", "--name-only", this.state.head, now.head);
-      const moved = `HEAD moved from ${this.state.head.slice(0, 7)} to ${now.head.slice(0, 7)} on ${now.branch}`;
+      const moved = `HEAD moved from ${shortCommit(this.state.head)} to ${shortCommit(now.head)} on ${now.branch}`;
       throw new Stop("WORKTREE_CHANGED", `${moved}${files ? `, changing ${listed(files.split("\0").filter(Boolean))}` : ""}.`);
     }
     if (now.changed.length > 0) throw new Stop("WORKTREE_CHANGED", `Changed meanwhile: ${listed(now.changed)}.${await blame(now.changed)}`);

@@ -1,4 +1,5 @@
 // The dry run: what would be reviewed and how. It fetches nothing, asks no model, and runs none of the project's code.
+import { GATE_PHASES } from "../gate/vocabulary";
 import { NoAgentError } from "../gate/errors";
 import type { RunOptions } from "../gate/options";
 import type { Preview } from "../gate/preview";
@@ -11,11 +12,9 @@ import { makePlan } from "./plan";
 import type { Project } from "./project";
 import { toolchainOf } from "./toolchain";
 
-const PHASES = ["qa", "loop"] as const;
-
 export async function previewGate(project: Project, target: Target, options: RunOptions, host: Host = {}): Promise<Preview> {
   const request = { target, options, fetch: false };
-  const plan = await makePlan(project, { ...request, phases: PHASES }, host).catch(async (error: unknown) => {
+  const plan = await makePlan(project, { ...request, phases: GATE_PHASES }, host).catch(async (error: unknown) => {
     if (!(error instanceof NoAgentError)) throw error;
     const unstaffed = await makePlan(project, { ...request, phases: [] }, host);
     return { ...unstaffed, notes: [error.message, ...unstaffed.notes] };
@@ -34,7 +33,7 @@ export async function previewGate(project: Project, target: Target, options: Run
     setup: setup.map(({ command }) => command),
     checks: checks.map(({ name, command }) => ({ name, command })),
     agent: staff.qa?.name,
-    phases: PHASES.flatMap((phase) =>
+    phases: GATE_PHASES.flatMap((phase) =>
       staff[phase] ? [{ phase, agent: staff[phase].name, model: staff[phase].model, effort: staff[phase].effort }] : [],
     ),
     stop: stop && { reason: stop.reason, detail: stop.message },

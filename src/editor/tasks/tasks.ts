@@ -1,6 +1,7 @@
 // Every run in the editor is a task, however it was started: from a command, from Run Task or from tasks.json.
 import path from "node:path";
 import * as vscode from "vscode";
+import { HARD_ERROR, STOP_REASONS } from "../../gate/stop-reasons";
 import { messageOf, NoAgentError } from "../../gate/errors";
 import type { Run } from "../../gate/run";
 import { previewBlocks } from "../../report/preview";
@@ -22,8 +23,6 @@ import { settleUnsaved } from "./unsaved";
 
 type Folder = vscode.WorkspaceFolder | undefined;
 
-const HARD_ERROR = 2;
-const CANCELLED = 130;
 /** The panel has the whole report. */
 const LISTED_IN_TERMINAL = 50;
 
@@ -116,7 +115,7 @@ export class Tasks implements vscode.TaskProvider {
       this.announce(run);
       return outcomeFor(run).exitCode;
     } catch (error) {
-      if (error instanceof vscode.CancellationError || io.signal.aborted) return CANCELLED;
+      if (error instanceof vscode.CancellationError || io.signal.aborted) return STOP_REASONS.CANCELLED.exitCode;
       io.print(messageOf(error));
       if (error instanceof NoAgentError) this.offerBuiltin(error, folder, definition);
       else showError(error);

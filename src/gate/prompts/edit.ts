@@ -7,7 +7,7 @@ import {
   fenced,
   issueSections,
   joined,
-  placeOf,
+  whereIs,
   rulesSection,
   section,
   type PromptIssue,
@@ -58,7 +58,7 @@ export const execMessage = (material: EditMaterial): string => joined(context(ma
 
 export function fixMessage(material: EditMaterial, gaps: readonly Gap[], checks: readonly CheckResult[]): string {
   const describe = (gap: Gap) => {
-    const about = [gap.category, placeOf(gap), ...(gap.affectedAcs ?? []), gap.change !== "new" && "reported before"].filter(Boolean);
+    const about = [gap.category, whereIs(gap), ...(gap.affectedAcs ?? []), gap.change !== "new" && "reported before"].filter(Boolean);
     return `${gap.id} (${about.join(", ")})\n${fenced(`${gap.description}\nEvidence: ${gap.evidence}`)}`;
   };
   const failing = checks.filter((check) => gaps.some((gap) => gap.check?.name === check.name));

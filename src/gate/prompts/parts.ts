@@ -1,4 +1,5 @@
 // Pieces that the prompts share. Text from outside goes in a fence that it cannot close.
+import { placeOf } from "../locations";
 import type { CheckResult, Gap, IssueSummary } from "../records";
 
 export interface PromptIssue extends IssueSummary {
@@ -51,4 +52,4 @@ export function describeCheck({ name, command, status, onBase, output }: CheckRe
   return shown.trim() ? `${line}\n${fenced(shown)}` : line;
 }
 
-export const placeOf = ({ location }: Gap): string => (location ? [location.file, location.line].filter(Boolean).join(":") : "");
+export const whereIs = ({ location }: Gap): string => (location ? placeOf(location) : "");

@@ -7,7 +7,7 @@ import {
   fenced,
   issueSections,
   joined,
-  placeOf,
+  whereIs,
   rulesSection,
   section,
   type PromptIssue,
@@ -83,7 +83,7 @@ const MOST_INDEXED_FILES = 300;
 
 export function reviewMessage({ rules, issue, base, diff, checks, facts, untracked, earlier, acceptedIds }: ReviewMaterial): string {
   const describe = (gap: Gap) =>
-    `${gap.id}${acceptedIds.includes(gap.id) ? " (accepted by a person)" : ""} ${placeOf(gap)}: ${gap.description}`;
+    `${gap.id}${acceptedIds.includes(gap.id) ? " (accepted by a person)" : ""} ${whereIs(gap)}: ${gap.description}`;
   return joined(
     rulesSection(rules),
     issueSections(issue),

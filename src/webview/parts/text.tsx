@@ -1,7 +1,8 @@
 // Text from issues, models and checks. It only ever becomes text nodes.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { plainText, shortCommit } from "../../report/format";
+import { shortCommit } from "../../gate/words";
+import { plainText } from "../../report/format";
 import { Button } from "./button";
 
 const SHORT = { characters: 420, lines: 5 };
