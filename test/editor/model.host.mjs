@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { api, command, eventually, exitCodeOf, gate, outcomeOf, rowOf, useExtension } from "../support/extension.mjs";
 import { useHostWorld } from "../support/host-world.mjs";
 import { addIssue } from "../support/issues.mjs";
@@ -29,6 +30,38 @@ describe("the model, by watching", () => {
     await eventually(() => rowOf(2)?.path === tree);
     w.git(tree, "switch", "-q", "-c", "fix/issue-3");
     await eventually(() => rowOf(3) && !rowOf(2));
+  });
+
+  describe("a repository that is still being made", () => {
+    const [gitDir, aside] = [() => join(w.repo, ".git"), () => join(w.root, "git-aside")];
+
+    /** Like `git init` on a busy machine: the folder first, and its files after a pause. */
+    async function bringBack(pauseMs) {
+      mkdirSync(gitDir());
+      await sleep(pauseMs);
+      for (const name of readdirSync(aside())) renameSync(join(aside(), name), join(gitDir(), name));
+    }
+
+    it("is seen, at whatever moment its last file arrives", async () => {
+      addIssue(w, 20, { "notes.md": "" });
+      for (let pauseMs = 0; pauseMs <= 30; pauseMs++) {
+        renameSync(gitDir(), aside());
+        await command("refresh");
+        assert.equal(rowOf(20), undefined);
+        await bringBack(pauseMs);
+        await eventually(() => rowOf(20));
+      }
+    });
+
+    it("is seen where one was removed while the window was open", async () => {
+      addIssue(w, 21, { "notes.md": "" });
+      await eventually(() => rowOf(21));
+      cpSync(gitDir(), aside(), { recursive: true });
+      rmSync(gitDir(), { recursive: true });
+      await eventually(() => !rowOf(21));
+      await bringBack(100);
+      await eventually(() => rowOf(21));
+    });
   });
 
   it("follows a run from a terminal, though .sequant did not exist before, and again after it was deleted", async () => {

@@ -125,9 +125,9 @@ export class Model {
       this.byFolder.set(folder, repository);
     });
     for (const repository of known.values()) if (!this.repositories.includes(repository)) repository.dispose();
-    this.futureRepositories.watch(
-      folders.filter((folder) => !this.byFolder.has(folder)).map(({ uri }) => path.join(uri.fsPath, ".git", "*")),
-    );
+    const plainFolders = folders.filter((folder) => !this.byFolder.has(folder));
+    // `git init` may have finished between the reading and a new watcher's start.
+    if (this.futureRepositories.watch(plainFolders.map(({ uri }) => path.join(uri.fsPath, ".git", "*")))) void this.refresh();
   }
 
   private rebuild(): void {

@@ -50,6 +50,8 @@ export class Repository {
       this.gitChanged = true;
       log().error(this.problem);
     }
+    // After a failure too, or a repository that is made again would go unseen.
+    await this.watchGit();
     if (this.statuses.some(({ run }) => run && isLive(run) && !this.owner.drives(run.id))) {
       this.timer = setTimeout(() => void this.refreshRuns(), LIVENESS_MS);
     }
@@ -78,7 +80,6 @@ export class Repository {
     }
     const statuses = await readStatuses(this.project, this.worktrees);
     this.statuses = await Promise.all(statuses.map(async (status) => ({ ...status, reviewed: await this.lastReviewed(status) })));
-    await this.watchGit();
   }
 
   private async watchGit(): Promise<void> {
