@@ -13,6 +13,7 @@ import { prepareCodex, removePlaceholders } from "./codex-launch";
 import { codexMcpServers } from "./codex-mcp";
 import { LONGEST_EVENT_CHARS, Rollout } from "./codex-rollout";
 import { agentFailure } from "./failures";
+import { Turns } from "./turns";
 
 const INSTALL = "Install it with `npm install -g @openai/codex`.";
 const SIGN_IN = "Run `codex login`, or set the API key that your Codex model provider needs.";
@@ -57,10 +58,9 @@ async function vetEffort(program: string, { effort, phase }: AgentPlan, model: s
 
 function openSession(task: AgentTask, findCodex: () => Promise<string>): AgentSession {
   const [stdout, stderr] = [new Tail(), new Tail()];
-  const closing = new AbortController();
-  const signal = AbortSignal.any([task.signal, closing.signal]);
+  const turns = new Turns(task.signal);
+  const { signal } = turns;
   const rollout = new Rollout(task);
-  let sending: Promise<unknown> = Promise.resolve();
 
   const prepared = Promise.all([findCodex(), prepareCodex(task)]).catch((error: unknown) => {
     throw new Stop("AGENT_ERROR", messageOf(error));
@@ -88,10 +88,9 @@ function openSession(task: AgentTask, findCodex: () => Promise<string>): AgentSe
   }
 
   return {
-    send: (message) => (sending = send(message)),
+    send: (message) => turns.take(send(message)),
     async close() {
-      closing.abort(new Stop("CANCELLED"));
-      await Promise.allSettled([prepared, sending]);
+      await Promise.allSettled([prepared, turns.close()]);
       if (task.phase !== "qa") await removePlaceholders(task.worktree);
     },
     trace: () => ({ sessionId: rollout.threadId, stdoutTail: stdout.text, stderrTail: stderr.text }),

@@ -7,6 +7,7 @@ import { streamProcess } from "../system/process";
 import { findProgram } from "../system/programs";
 import type { Agent, AgentPlan, AgentSession, AgentTask, Detection } from "./agent";
 import { agentFailure } from "./failures";
+import { Turns } from "./turns";
 
 const LONGEST_REPLY_CHARS = 1_000_000;
 const PLACEHOLDERS = ["model", "effort"] as const;
@@ -51,11 +52,9 @@ function vet(args: string[], plan: AgentPlan): string[] {
 
 function openSession(name: string | undefined, args: string[], task: AgentTask): AgentSession {
   const [stdout, stderr] = [new Tail(), new Tail()];
-  const ending = new AbortController();
-  const signal = AbortSignal.any([task.signal, ending.signal]);
+  const turns = new Turns(task.signal);
   const filled = args.map((arg) => PLACEHOLDERS.reduce((text, option) => text.replaceAll(`{${option}}`, task[option] ?? ""), arg));
   let conversation = task.instructions;
-  let sending: Promise<unknown> = Promise.resolve();
 
   async function send(message: string): Promise<string> {
     const program = await locate(name);
@@ -65,10 +64,10 @@ function openSession(name: string | undefined, args: string[], task: AgentTask):
     const onStdout = (text: string) => {
       stdout.add(text);
       if (reply.length + text.length <= LONGEST_REPLY_CHARS) reply += text;
-      else ending.abort(new Stop("AGENT_ERROR", `${name} printed over 1 MB. Have it print only its final reply on stdout.`));
+      else turns.stop(new Stop("AGENT_ERROR", `${name} printed over 1 MB. Have it print only its final reply on stdout.`));
     };
     const exit = await streamProcess(
-      { command: [program.where, ...filled], cwd: task.worktree, env: { NO_COLOR: "1", ...task.env }, signal, input },
+      { command: [program.where, ...filled], cwd: task.worktree, env: { NO_COLOR: "1", ...task.env }, signal: turns.signal, input },
       { onStdout, onStderr: stderr.add },
     );
     if (exit.exitCode !== 0) {
@@ -81,11 +80,8 @@ function openSession(name: string | undefined, args: string[], task: AgentTask):
   }
 
   return {
-    send: (message) => (sending = send(message)),
-    async close() {
-      ending.abort(new Stop("CANCELLED"));
-      await sending.catch(() => undefined);
-    },
+    send: (message) => turns.take(send(message)),
+    close: () => turns.close(),
     trace: () => ({ stdoutTail: stdout.text, stderrTail: stderr.text }),
   };
 }

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { AgentSession, AgentTask } from "../../agents/agent";
 import { agentFailure } from "../../agents/failures";
+import { Turns } from "../../agents/turns";
 import { worktreeTools } from "../../agents/worktree-tools";
 import { Stop, UserError, messageOf } from "../../gate/errors";
 import { Tail } from "../../system/output";
@@ -15,12 +16,11 @@ const JUSTIFICATION = "Sequant reviews an issue's branch against its acceptance 
 
 export function openSession(task: AgentTask): AgentSession {
   const said = new Tail();
-  const closing = new AbortController();
-  const signal = AbortSignal.any([task.signal, closing.signal]);
+  const turns = new Turns(task.signal);
+  const { signal } = turns;
   const cancellation = new vscode.CancellationTokenSource();
   const stopped = new Promise<void>((resolve) => signal.addEventListener("abort", () => resolve(cancellation.cancel())));
   let started: ReturnType<typeof start> | undefined;
-  let sending: Promise<unknown> = Promise.resolve();
   let spent = 0;
 
   /** A provider may ignore cancellation, and a consent dialog waits for ever. */
@@ -75,12 +75,11 @@ export function openSession(task: AgentTask): AgentSession {
 
   return {
     send: (message) =>
-      (sending = send(message).catch((error: unknown) => {
+      turns.take(send(message)).catch((error: unknown) => {
         throw signal.aborted ? signal.reason : explain(error);
-      })),
+      }),
     async close() {
-      closing.abort(new Stop("CANCELLED"));
-      await sending.catch(() => undefined);
+      await turns.close();
       cancellation.dispose();
     },
     trace: () => ({ stdoutTail: said.text }),
