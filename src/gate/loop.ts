@@ -9,7 +9,7 @@ export interface LoopSteps {
   /** Asks the latest reviewer what it missed. */
   followUp(): Promise<Assessment>;
   /** Resolves to the id of the tree that is committed afterwards. */
-  fix(pass: number, gaps: AssessedGap[]): Promise<string>;
+  fix(gaps: AssessedGap[]): Promise<string>;
 }
 
 export interface LoopRules {
@@ -36,7 +36,7 @@ export async function runLoop(steps: LoopSteps, rules: LoopRules, firstTree: str
     if ("stop" in next) next = nextStep(await steps.followUp(), pass, rules);
     if ("stop" in next) return next.stop;
 
-    const tree = await steps.fix(pass, next.fix);
+    const tree = await steps.fix(next.fix);
     if (tree === trees.at(-1)) await steps.followUp();
     if (trees.includes(tree)) return "LOOP_NO_DIFF";
     trees.push(tree);

@@ -33,6 +33,9 @@ const PLAIN_OUTPUT = {
   GH_DEBUG: undefined,
 };
 
+/** With Go's default, an eighth of so short a call goes to collecting garbage. */
+const QUICK_START = { GOGC: "400" };
+
 const REMEDIES: [RegExp, string][] = [
   [
     /git remotes|no git remote|not a git repository/i,
@@ -60,7 +63,7 @@ export async function callGh<Reply>(
     command: [program, ...call.args],
     input: call.input,
     cwd,
-    env: PLAIN_OUTPUT,
+    env: { ...PLAIN_OUTPUT, ...QUICK_START },
     signal,
     timeoutMs,
     spareDaemons: true,

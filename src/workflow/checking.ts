@@ -5,7 +5,6 @@ import type { Check } from "../checks/check";
 import { compareWithBase, gapOfSetup, gapsOfCheck, hasPassed, type BaseResult } from "../gate/check-gaps";
 import type { CheckResult, Finding } from "../gate/records";
 import { counted } from "../gate/words";
-import { listTrackedFiles, type TrackedFiles } from "../git/worktree-state";
 import type { Job } from "./job";
 import type { Phase } from "./phase";
 import { ScratchBench } from "./scratch-bench";
@@ -20,7 +19,6 @@ export interface Checked {
 /** Lasts for a whole run. */
 export class Checker {
   checks: Check[] = [];
-  tracked: TrackedFiles = { all: new Set(), unwatched: [] };
   /** When the checks last began to run. */
   startedAt = Date.now();
   private ranConfiguredSetup = false;
@@ -31,10 +29,9 @@ export class Checker {
 
   /** Finds the checks and installs what they need. Resolves to the install that failed, if one did. */
   async prepare(phase: Phase): Promise<CheckResult | undefined> {
-    const { git, plan, files } = this.job;
+    const { git, plan, files, tracked } = this.job;
     this.timings = [];
-    this.tracked = await listTrackedFiles(git);
-    const { setup, checks } = await toolchainOf(plan.settings, git.folder, this.tracked.all, files);
+    const { setup, checks } = await toolchainOf(plan.settings, git.folder, tracked.all, files);
     // A check that a fix round removes is still run, and fails.
     this.checks = [...checks, ...this.checks.filter((earlier) => !checks.some(({ name }) => name === earlier.name))];
     if (setup.length === 0 || this.ranConfiguredSetup) return undefined;

@@ -9,22 +9,17 @@ import type { StopReason } from "../gate/stop-reasons";
 import { counted, listed } from "../gate/words";
 import { changedFiles } from "../git/diff";
 import { readWorktreeState, type WorktreeState } from "../git/worktree-state";
-
 import { readSaves } from "../store/user-saves";
-
 import type { Checker } from "./checking";
 import type { Job } from "./job";
 import type { Phase } from "./phase";
 import { Workbench } from "./workbench";
 
-/** One turn of a fresh agent that may edit. It is gone, with all that it started, when this resolves. */
-export async function askToEdit(
-  phase: Phase,
-  agent: Agent,
-  checker: Checker,
-  instructions: string,
-  message: (material: EditMaterial) => string,
-): Promise<void> {
+/** An agent's one turn. It is gone, with all that it started, when this resolves. */
+export type AskToEdit = (message: (material: EditMaterial) => string) => Promise<void>;
+
+/** Starts a fresh agent that may edit. It does nothing until it is asked. */
+export async function startEditor(phase: Phase, agent: Agent, checker: Checker, instructions: string): Promise<AskToEdit> {
   const { job } = phase;
   const { rules, issue, settings } = job.plan;
   const commands = [
@@ -42,9 +37,11 @@ export async function askToEdit(
     runCommand,
     env: { ...CHECK_ENVIRONMENT, ...env },
   });
-  phase.activity("Thinking");
-  const material = { rules, issue, commands, files: job.files.map(({ path }) => path) };
-  await phase.step("edit", () => session.send(message(material))).finally(() => session.close());
+  return async (message) => {
+    phase.activity("Thinking");
+    const material = { rules, issue, commands, files: job.files.map(({ path }) => path) };
+    await phase.step("edit", () => session.send(message(material))).finally(() => session.close());
+  };
 }
 
 /** Commits only the agent's own files, with hooks, and moves the job on to the new commit. */

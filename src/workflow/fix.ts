@@ -1,4 +1,5 @@
 // One fix round: the checks' own fix commands first, since they cost nothing, then the fixer for what is left.
+import type { Agent } from "../agents/agent";
 import { dependenciesWrittenSince } from "../checks/dependencies";
 import { hasPassed } from "../gate/check-gaps";
 import { Stop } from "../gate/errors";
@@ -10,57 +11,82 @@ import { Git } from "../git/git";
 import { readWorktreeState } from "../git/worktree-state";
 import type { AuditedRound } from "../store/ledger";
 import type { Checker } from "./checking";
-import { askToEdit, commitEdits } from "./editing";
+import { commitEdits, startEditor, type AskToEdit } from "./editing";
 import type { Job } from "./job";
-import type { Phase } from "./phase";
+import { Phase } from "./phase";
 import { guardUsersFiles } from "./users-files";
 import { Workbench } from "./workbench";
 
 export const canFix = ({ plan }: Job, { checks }: Checker, gap: Gap): boolean =>
   plan.staff.loop?.agent !== undefined || checks.some(({ name, fix }) => fix && name === gap.check?.name);
 
-/** `results` are the checks as the last review saw them. */
-export function fixRound(phase: Phase, checker: Checker, gaps: readonly Gap[], results: readonly CheckResult[]): Promise<void> {
-  const { job } = phase;
-  return phase.attempt(async () => {
-    const failing = checker.checks.filter(({ name }) => results.some((result) => result.name === name && !hasPassed(result)));
-    const round: AuditedRound = {
-      branch: job.plan.worktree.branch,
-      before: job.state.head,
-      failing: failing.map(({ name, kind }) => ({ name, kind })),
+export class FixRound {
+  readonly phase: Phase;
+  private fixer?: Promise<AskToEdit>;
+
+  constructor(
+    private readonly job: Job,
+    private readonly checker: Checker,
+    pass: number,
+  ) {
+    this.phase = new Phase(job, "loop", pass);
+  }
+
+  /** Has the fixer start before the round begins, unless fix commands or people's decisions may leave it nothing to do. */
+  warmUp(): void {
+    const { phase, checker, job } = this;
+    if (phase.agent && !checker.checks.some(({ fix }) => fix) && job.ledger.decisions.length === 0) void this.startFixer(phase.agent);
+  }
+
+  /** `results` are the checks as the last review saw them. */
+  run(gaps: readonly Gap[], results: readonly CheckResult[]): Promise<void> {
+    const { job, phase, checker } = this;
+    return phase.attempt(async () => {
+      const failing = checker.checks.filter(({ name }) => results.some((result) => result.name === name && !hasPassed(result)));
+      const round: AuditedRound = {
+        branch: job.plan.worktree.branch,
+        before: job.state.head,
+        failing: failing.map(({ name, kind }) => ({ name, kind })),
+      };
+      await job.remember(({ rounds }) => ({ rounds: [...rounds, round] }));
+      const findEditedDependencies = failing.length > 0 ? await watchDependencies(phase, checker) : undefined;
+      try {
+        await guardUsersFiles(phase, () => this.mend(gaps, results));
+        await commitEdits(phase, commitMessage(job.plan.issue.number, gaps), "LOOP_FAILED");
+      } catch (error) {
+        throw error instanceof Stop && error.reason === "AGENT_ERROR" ? new Stop("LOOP_FAILED", error.message) : error;
+      } finally {
+        await settle(job, { ...round, suspicions: await findEditedDependencies?.() });
+      }
+      phase.end();
+    });
+  }
+
+  private startFixer(agent: Agent): Promise<AskToEdit> {
+    return (this.fixer ??= this.job.beside(startEditor(this.phase, agent, this.checker, FIX_INSTRUCTIONS)));
+  }
+
+  private async mend(gaps: readonly Gap[], results: readonly CheckResult[]): Promise<void> {
+    const { job, phase, checker } = this;
+    const bench = new Workbench(phase, job.git.folder);
+    const fixable = checker.checks.filter(({ name, fix }) => fix && gaps.some((gap) => gap.check?.name === name));
+    const runFixes = async () => {
+      for (const { name, fix = "" } of fixable) {
+        phase.activity(`Running ${fix}`);
+        await bench.run({ name, command: fix });
+      }
     };
-    await job.remember(({ rounds }) => ({ rounds: [...rounds, round] }));
-    const findEditedDependencies = failing.length > 0 ? await watchDependencies(phase, checker) : undefined;
-    try {
-      await guardUsersFiles(phase, () => mend(phase, checker, gaps, results));
-      await commitEdits(phase, commitMessage(job.plan.issue.number, gaps), "LOOP_FAILED");
-    } catch (error) {
-      throw error instanceof Stop && error.reason === "AGENT_ERROR" ? new Stop("LOOP_FAILED", error.message) : error;
-    } finally {
-      await settle(job, { ...round, suspicions: await findEditedDependencies?.() });
-    }
-    phase.end();
-  });
-}
+    if (fixable.length > 0) await phase.step("fix-commands", runFixes, () => ({ detail: counted(fixable.length, "command") }));
+    if (!phase.agent) return;
 
-async function mend(phase: Phase, checker: Checker, gaps: readonly Gap[], results: readonly CheckResult[]): Promise<void> {
-  const bench = new Workbench(phase, phase.job.git.folder);
-  const fixable = checker.checks.filter(({ name, fix }) => fix && gaps.some((gap) => gap.check?.name === name));
-  const runFixes = async () => {
-    for (const { name, fix = "" } of fixable) {
-      phase.activity(`Running ${fix}`);
-      await bench.run({ name, command: fix });
-    }
-  };
-  if (fixable.length > 0) await phase.step("fix-commands", runFixes, () => ({ detail: counted(fixable.length, "command") }));
-  if (!phase.agent) return;
-
-  const latest = new Map(results.map((result) => [result.name, result]));
-  for (const check of fixable) latest.set(check.name, await bench.check(check));
-  const isMended = (gap: Gap) => fixable.some(({ name }) => name === gap.check?.name && latest.get(name)?.status === "passed");
-  const left = gaps.filter((gap) => !isMended(gap));
-  if (left.length > 0)
-    await askToEdit(phase, phase.agent, checker, FIX_INSTRUCTIONS, (material) => fixMessage(material, left, [...latest.values()]));
+    const latest = new Map(results.map((result) => [result.name, result]));
+    for (const check of fixable) latest.set(check.name, await bench.check(check));
+    const isMended = (gap: Gap) => fixable.some(({ name }) => name === gap.check?.name && latest.get(name)?.status === "passed");
+    const left = gaps.filter((gap) => !isMended(gap));
+    if (left.length === 0) return;
+    const askToEdit = await this.startFixer(phase.agent);
+    await askToEdit((material) => fixMessage(material, left, [...latest.values()]));
+  }
 }
 
 /** Such an edit is in no commit, so the check would pass on this machine alone. */

@@ -8,11 +8,9 @@ import type { Run } from "../gate/run";
 import type { StopReason } from "../gate/stop-reasons";
 import { compareWithPushed, findPushedCopy } from "../git/remote";
 import { Checker } from "./checking";
-
-import { canFix, fixRound } from "./fix";
+import { canFix, FixRound } from "./fix";
 import type { Host, Target } from "./host";
 import type { Job } from "./job";
-import { Phase } from "./phase";
 import { makePlan } from "./plan";
 import type { Project } from "./project";
 import { QaPass } from "./qa";
@@ -29,34 +27,30 @@ export async function gate(job: Job, checker: Checker): Promise<StopReason> {
   await restoreUsersFiles(job);
   const firstTree = await job.passPreflight();
   const comparePushed = lookUpPushedCopy(job);
-  let qa: QaPass | undefined;
+  const { policy, maxIterations } = job.plan;
+  // The loop's first step is a review, which sets both.
+  let qa!: QaPass;
+  let round!: FixRound;
   const steps: LoopSteps = {
     async review(pass) {
-      qa?.close();
-      if (pass > 1) await job.passPreflight();
+      if (pass > 1) {
+        qa.close();
+        await job.passPreflight();
+      }
       qa = new QaPass(job, checker, pass);
-      return qa.review();
+      round = new FixRound(job, checker, pass);
+      return qa.review(() => pass < maxIterations && round.warmUp());
     },
-    followUp: () => qa?.followUp() ?? Promise.reject(new Error("There is no review to follow up.")),
-    async fix(pass, gaps) {
-      qa?.end();
-      await fixRound(
-        new Phase(
-          job,
-          "loop",
-          pass,
-          gaps.map(({ id }) => id),
-        ),
-        checker,
-        gaps,
-        outcomeOf(job.log.run).checks,
-      );
+    followUp: () => qa.followUp(),
+    async fix(gaps) {
+      qa.end();
+      round.phase.begin(gaps.map(({ id }) => id));
+      await round.run(gaps, outcomeOf(job.log.run).checks);
       return treeOf(job);
     },
   };
-  const { policy, maxIterations } = job.plan;
   const reason = await runLoop(steps, { policy, maxIterations, canFix: (gap) => canFix(job, checker, gap) }, firstTree);
-  qa?.end();
+  qa.end();
   await comparePushed();
   return reason;
 }
@@ -95,7 +89,8 @@ export async function fixGap(project: Project, target: Target, gapId: string, op
   return runJob(plan, "gate", host, async (job) => {
     const tree = await job.passPreflight();
     const checker = new Checker(job);
-    const phase = new Phase(job, "loop", 1, [gap.id]);
+    const round = new FixRound(job, checker, 1);
+    const phase = round.phase.begin([gap.id]);
     // Until there is a new review the earlier one still holds, and a round that changes nothing must not make its gaps vanish.
     const review = lastReview(earlier);
     if (review?.commit === job.state.head && earlier.issue.digest === plan.issue.digest && earlier.policy === plan.policy) {
@@ -103,7 +98,7 @@ export async function fixGap(project: Project, target: Target, gapId: string, op
       job.log.emit({ type: "review", index: phase.index, review: { ...review, fixed: [] } });
     }
     await phase.attempt(() => checker.prepare(phase).then(() => checker.expectTidy()));
-    await fixRound(phase, checker, [gap], checks);
+    await round.run([gap], checks);
     if ((await treeOf(job)) !== tree) return gate(job, checker);
     job.log.note(`The fixer changed nothing for ${gap.id}.`);
     await lookUpPushedCopy(job)();

@@ -10,7 +10,7 @@ import { unfinishedWork } from "../git/preflight";
 import { readWorktreeState } from "../git/worktree-state";
 import { staffPhase } from "./agents";
 import { Checker } from "./checking";
-import { askToEdit, commitEdits } from "./editing";
+import { commitEdits, startEditor } from "./editing";
 import { gate } from "./gate";
 import type { Host, Target } from "./host";
 import type { Job } from "./job";
@@ -61,7 +61,7 @@ async function exec(job: Job, checker: Checker): Promise<void> {
   if (unfinished) throw unfinished;
   await restoreUsersFiles(job);
 
-  const phase = new Phase(job, "exec", 1);
+  const phase = new Phase(job, "exec", 1).begin();
   await phase.attempt(async () => {
     const { agent } = phase;
     if (!agent) throw new UserError("Implementing an issue takes an agent with a model.");
@@ -70,7 +70,8 @@ async function exec(job: Job, checker: Checker): Promise<void> {
       log.note("The dependencies could not be installed before exec, so the agent could not run the checks.");
     else await checker.learnLeftovers(phase);
     await checker.expectTidy();
-    await guardUsersFiles(phase, () => askToEdit(phase, agent, checker, EXEC_INSTRUCTIONS, execMessage)).finally(() => rememberDraft(job));
+    const askToEdit = await startEditor(phase, agent, checker, EXEC_INSTRUCTIONS);
+    await guardUsersFiles(phase, () => askToEdit(execMessage)).finally(() => rememberDraft(job));
     job.agentsDraft = [];
 
     const produced = await hasProducedWork(job);

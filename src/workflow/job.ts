@@ -8,7 +8,7 @@ import type { ChangedFile } from "../git/diff";
 import { Git } from "../git/git";
 import { preflight } from "../git/preflight";
 import { pushGuards, type Guards } from "../git/push-guard";
-import { readWorktreeState, type WorktreeState } from "../git/worktree-state";
+import { listTrackedFiles, readWorktreeState, type TrackedFiles, type WorktreeState } from "../git/worktree-state";
 import { updateLedger, type Ledger } from "../store/ledger";
 import type { RunLog } from "../store/run-log";
 import type { Mask } from "./masking";
@@ -23,6 +23,7 @@ export class Job {
   state: WorktreeState;
   /** What that commit changes against the base, once pre-flight has passed. */
   files: ChangedFile[] = [];
+  tracked: TrackedFiles;
   ledger: Ledger;
   pushed: Payload<"end">["pushed"];
   /** Untracked files that checks made. They are nobody's work. */
@@ -43,6 +44,7 @@ export class Job {
     this.git = new Git(plan.worktree.path, abort.signal);
     this.guards = pushGuards(plan.config, path.join(tempDir, "gh"));
     this.state = plan.state;
+    this.tracked = plan.tracked;
     this.ledger = plan.ledger;
   }
 
@@ -92,11 +94,14 @@ export class Job {
   async passPreflight(): Promise<string> {
     const { base, mergeBase, settings } = this.plan;
     const known = this.state === this.plan.state ? this.plan.preflight : undefined;
-    const { stop, notes, tree, files } =
-      known ?? (await preflight(this.git, this.state, base, mergeBase, settings.run.staleBranchThreshold));
+    const [{ stop, notes, tree, files }, tracked] = await Promise.all([
+      known ?? preflight(this.git, this.state, base, mergeBase, settings.run.staleBranchThreshold),
+      known ? this.tracked : listTrackedFiles(this.git),
+    ]);
     if (stop) throw stop;
     for (const note of notes) this.log.note(note);
     this.files = files;
+    this.tracked = tracked;
     return tree;
   }
 

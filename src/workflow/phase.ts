@@ -1,4 +1,5 @@
 // One qa, loop or exec on the timeline: its clock, its steps, and its agent's session.
+import { EventEmitter } from "node:events";
 import { onlyLooks } from "../agents/activity";
 import type { Agent, AgentSession, AgentTask } from "../agents/agent";
 import { effortFor } from "../gate/effort";
@@ -8,7 +9,7 @@ import { baseName } from "../gate/file-kinds";
 import type { CheckResult } from "../gate/records";
 import { tokensUsed } from "../gate/run";
 import { STOP_REASONS } from "../gate/stop-reasons";
-import type { Effort, PhaseName } from "../gate/vocabulary";
+import type { AgentName, Effort, PhaseName } from "../gate/vocabulary";
 import { LONGEST_TIMER_MS } from "../system/process";
 import type { Job } from "./job";
 
@@ -19,6 +20,9 @@ export class Phase {
   readonly index: number;
   /** Undefined for `builtin`. */
   readonly agent?: Agent;
+  /** Tells when one of the project's commands starts. */
+  readonly commands = new EventEmitter<{ start: [] }>();
+  private readonly agentName: AgentName;
   private readonly model?: string;
   private readonly effort?: Effort;
   private session?: AgentSession;
@@ -32,18 +36,23 @@ export class Phase {
   constructor(
     readonly job: Job,
     readonly name: PhaseName,
-    pass: number,
-    gapIds?: string[],
+    private readonly pass: number,
   ) {
     const { staff, escalateEffort } = job.plan;
     const staffing = staff[name];
     if (!staffing) throw new Error(`No agent was planned for ${name}.`);
+    this.agentName = staffing.name;
     this.agent = staffing.agent;
     this.model = staffing.model;
     this.effort = this.agent && effortFor(staffing.effort, pass, escalateEffort);
     this.index = job.log.run.phases.length;
-    const { index, model, effort } = this;
-    job.log.emit({ type: "phase-start", index, phase: name, pass, commit: job.state.head, agent: staffing.name, model, effort, gapIds });
+  }
+
+  /** Puts it on the timeline. Its agent may have been started before. */
+  begin(gapIds?: string[]): this {
+    const { job, index, name: phase, pass, agentName: agent, model, effort } = this;
+    job.log.emit({ type: "phase-start", index, phase, pass, commit: job.state.head, agent, model, effort, gapIds });
+    return this;
   }
 
   /** Runs part of the phase against what is left of its time. A failure ends the phase, with its cause and the agent's last words. */

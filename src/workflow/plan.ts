@@ -7,7 +7,7 @@ import { findMergeBase, resolveBase, type Base } from "../git/base";
 import type { GitConfig } from "../git/config";
 import { Git } from "../git/git";
 import { preflight, type Preflight } from "../git/preflight";
-import { readWorktreeState, type WorktreeState } from "../git/worktree-state";
+import { listTrackedFiles, readWorktreeState, type TrackedFiles, type WorktreeState } from "../git/worktree-state";
 import { readWorktrees, type Worktree } from "../git/worktrees";
 import type { Issue } from "../issue/read-issue";
 import { readLedger, type Ledger } from "../store/ledger";
@@ -23,8 +23,9 @@ export interface Plan {
   worktree: Worktree;
   allWorktrees: string[];
   config: GitConfig;
-  /** As it was when the plan was made. */
+  /** Both as they were when the plan was made. */
   state: WorktreeState;
+  tracked: TrackedFiles;
   issue: Issue;
   base: Base;
   mergeBase: string;
@@ -76,13 +77,14 @@ async function gather(project: Project, { target, options, phases, fetch }: Plan
   const readingSettings = read(SETTINGS_FILE).then(readSettings);
 
   async function readHistory() {
-    const [base, state] = await Promise.all([findingBase, readWorktreeState(git)]);
+    const [base, state, tracked] = await Promise.all([findingBase, readWorktreeState(git), listTrackedFiles(git)]);
     const mergeBase = await findMergeBase(git, base, state.head, fetch);
     const { staleBranchThreshold } = (await readingSettings).run;
     // An exec phase changes the branch first.
     return {
       base,
       state,
+      tracked,
       mergeBase,
       preflight: phases.includes("exec") ? undefined : await preflight(git, state, base, mergeBase, staleBranchThreshold),
     };

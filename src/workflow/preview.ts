@@ -5,8 +5,6 @@ import type { RunOptions } from "../gate/options";
 import type { Preview } from "../gate/preview";
 import { Git } from "../git/git";
 import { preflight } from "../git/preflight";
-import { listTrackedFiles } from "../git/worktree-state";
-
 import type { Host, Target } from "./host";
 import { makePlan } from "./plan";
 import type { Project } from "./project";
@@ -19,12 +17,9 @@ export async function previewGate(project: Project, target: Target, options: Run
     const unstaffed = await makePlan(project, { ...request, phases: [] }, host);
     return { ...unstaffed, notes: [error.message, ...unstaffed.notes] };
   });
-  const { issue, worktree, state, base, settings, staff, policy, maxIterations, budget } = plan;
+  const { issue, worktree, state, tracked, base, settings, staff, policy, maxIterations, budget } = plan;
   const git = new Git(worktree.path, host.signal);
-  const [{ stop, notes, files }, tracked] = await Promise.all([
-    plan.preflight ?? preflight(git, state, base, plan.mergeBase, settings.run.staleBranchThreshold),
-    listTrackedFiles(git),
-  ]);
+  const { stop, notes, files } = plan.preflight ?? (await preflight(git, state, base, plan.mergeBase, settings.run.staleBranchThreshold));
   const { setup, checks } = await toolchainOf(settings, worktree.path, tracked.all, files);
   return {
     ...{ issue: issue.number, title: issue.title, source: issue.url ?? issue.file ?? "", worktree: worktree.path, branch: worktree.branch },

@@ -1,4 +1,5 @@
 // One qa pass: the checks, then the review with the gate's own inquiries beside it, then perhaps the follow-up.
+import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { assess, withFaultsBlocking, type Assessment } from "../gate/assessment";
 import { identify } from "../gate/gap-identity";
@@ -15,6 +16,9 @@ import { Phase } from "./phase";
 import { builtinReviewer, modelReviewer, type Reviewer } from "./reviewer";
 import { tryTestsOnBase, type Trial } from "./trial";
 import { findUnaddedFiles } from "./unadded";
+
+const asksForFix = ({ verdict, findings }: Opinion): boolean =>
+  verdict === "AC_NOT_MET" && findings.some(({ recommendedAction, nonGoal }) => recommendedAction === "fix_now" && !nonGoal);
 
 export class QaPass {
   private readonly phase: Phase;
@@ -33,7 +37,7 @@ export class QaPass {
     private readonly checker: Checker,
     pass: number,
   ) {
-    this.phase = new Phase(job, "qa", pass);
+    this.phase = new Phase(job, "qa", pass).begin();
     this.earlier = job.ledger;
     const { issue } = job.plan;
     const { inferred } = job.ledger;
@@ -41,21 +45,27 @@ export class QaPass {
     this.issue = this.phase.agent && inferred?.digest === issue.digest ? { ...issue, criteria: inferred.criteria } : issue;
   }
 
-  review(): Promise<Assessment> {
+  /** `expectFix` is told as soon as the reviewer asks for one, which may be well before the gate's own inquiries end. */
+  review(expectFix: () => void): Promise<Assessment> {
     const { job, phase, checker } = this;
     return phase.attempt(async () => {
+      const preparing = checker.prepare(phase);
+      const checking = preparing.then((failedInstall) => checker.runAll(phase, failedInstall));
+      // The project's own commands take longest, so nothing gets in the way of their start.
+      await Promise.race([once(phase.commands, "start"), checking]);
       const opening = job.beside(phase.agent ? modelReviewer(phase, phase.agent, this.issue) : Promise.resolve(builtinReviewer(phase)));
-      const failedInstall = await checker.prepare(phase);
-      const checking = checker.runAll(phase, failedInstall);
+      const failedInstall = await preparing;
       const trial = job.beside(tryTestsOnBase(phase, failedInstall ? [] : checker.checks, checking).catch(this.withoutTrial));
       const audit = job.beside(auditRounds(phase, checking));
       const checked = await checking;
       await checker.expectTidy();
 
-      const inquiries = job.beside(Promise.all([audit, findUnaddedFiles(phase, checker.tracked, checked)]));
+      const inquiries = job.beside(Promise.all([audit, findUnaddedFiles(phase, checked)]));
       const reviewer = (this.reviewer = await opening);
 
-      this.opinions.push(await phase.step("review", () => reviewer.review({ checked, trial, tracked: checker.tracked.all })));
+      const opinion = await phase.step("review", () => reviewer.review({ checked, trial }));
+      this.opinions.push(opinion);
+      if (asksForFix(opinion)) expectFix();
       this.checkFindings = checked.findings;
       this.inquiries = (await inquiries).flat();
       this.trial = await trial;
@@ -70,7 +80,6 @@ export class QaPass {
       const describe = ({ findings }: Opinion) => ({ detail: findings.length > 0 ? counted(findings.length, "finding") : "nothing more" });
       if (ask && !this.followedUp) this.opinions.push(await phase.step("follow-up", ask, describe));
       this.followedUp = true;
-      this.close();
       return this.conclude();
     });
   }

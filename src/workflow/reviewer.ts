@@ -22,7 +22,6 @@ export const QA_GUARD = "QA completed without a parseable verdict";
 export interface Evidence {
   checked: Checked;
   trial: Promise<Trial>;
-  tracked: ReadonlySet<string>;
 }
 
 export interface Reviewer {
@@ -40,7 +39,7 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
   const runCommand = () => Promise.resolve("The reviewer cannot run commands.");
   const session = await phase.openSession(agent, { instructions: REVIEW_INSTRUCTIONS, readableDir, commands: [], runCommand, env: {} });
   const diff = job.beside(diffForReview(plan.project.commonDir, job.signal, plan.mergeBase, job.state.head, job.files, readableDir));
-  let locate = locator(job.git.folder, new Set());
+  const locate = locator(job.git.folder, job.tracked.all);
 
   /** A follow-up that lists its findings and has no verdict leaves the review's verdict standing. */
   async function ask(message: string, isFollowUp = false): Promise<Opinion> {
@@ -83,8 +82,7 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
   }
 
   return {
-    async review({ checked, tracked }) {
-      locate = locator(job.git.folder, tracked);
+    async review({ checked }) {
       const material = {
         ...{ rules: plan.rules, issue, base: plan.base.name, diff: await diff, facts: checked.findings },
         checks: job.log.run.phases[phase.index]?.checks ?? [],

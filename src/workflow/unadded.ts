@@ -5,7 +5,6 @@ import { baseName, fileKind, isEnvFile, isToolOutput } from "../gate/file-kinds"
 import type { Finding } from "../gate/records";
 import { namesInPaths, referencesOutside, type Reference } from "../gate/references";
 import { listed } from "../gate/words";
-import type { TrackedFiles } from "../git/worktree-state";
 import { exists } from "../system/files";
 import type { Checked } from "./checking";
 import type { Job } from "./job";
@@ -13,17 +12,17 @@ import { readSource } from "./locator";
 import type { Phase } from "./phase";
 import { ScratchBench } from "./scratch-bench";
 
-export async function findUnaddedFiles(phase: Phase, tracked: TrackedFiles, { results }: Checked): Promise<Finding[]> {
+export async function findUnaddedFiles(phase: Phase, { results }: Checked): Promise<Finding[]> {
   const { job } = phase;
   const untracked = job.usersUntracked;
-  const { imports: certain, mentioned } = await readChangedCode(job, tracked, new Set(untracked));
+  const { imports: certain, mentioned } = await readChangedCode(job, new Set(untracked));
   if (certain.length > 0) {
     const byFile = new Map(certain.map((reference) => [reference.needed, reference.location]));
     return [...byFile].map(([needed, at]) => gapOfUnaddedFiles([needed], `${at.file}:${at.line} imports it. Add and commit it.`, at));
   }
 
   // What cannot be read from the code is tried: the checks run on the commit alone, and then with these files added.
-  const hidden = await filterAsync(tracked.unwatched, (file) => exists(path.join(job.git.folder, file)));
+  const hidden = await filterAsync(job.tracked.unwatched, (file) => exists(path.join(job.git.folder, file)));
   const suspects = [...new Set([...untracked, ...mentioned, ...hidden])];
   const passing = results.filter(({ result }) => hasPassed(result)).map(({ check }) => check);
   if (suspects.length === 0 || passing.length === 0) return [];
@@ -47,7 +46,7 @@ export async function findUnaddedFiles(phase: Phase, tracked: TrackedFiles, { re
 }
 
 /** Imports of untracked files, and the ignored files and folders that the branch is the first to name. */
-async function readChangedCode(job: Job, tracked: TrackedFiles, untracked: ReadonlySet<string>) {
+async function readChangedCode(job: Job, untracked: ReadonlySet<string>) {
   const ignored = job.state.ignored.filter((entry) => !isToolOutput(entry) && !isEnvFile(entry) && !entry.startsWith(".sequant/"));
   const found = { imports: [] as Reference[], mentioned: new Set<string>() };
   if (untracked.size === 0 && ignored.length === 0) return found;
@@ -55,7 +54,7 @@ async function readChangedCode(job: Job, tracked: TrackedFiles, untracked: Reado
   for (const { path: file, status } of job.files) {
     if (status === "deleted" || !["code", "test"].includes(fileKind(file))) continue;
     const text = (await readSource(job.git.folder, file)) ?? "";
-    found.imports.push(...referencesOutside(file, text, tracked.all, untracked));
+    found.imports.push(...referencesOutside(file, text, job.tracked.all, untracked));
     const names = namesInPaths(text);
     const named = ignored.filter((entry) => names.has(stemOf(entry)) && !found.mentioned.has(entry));
     // One that the base named too is generated, by design.

@@ -24,6 +24,7 @@ export class Workbench {
 
   run(command: Command, env = this.phase.job.guards.noCredentials): Promise<CheckResult> {
     const { signal, mask, plan } = this.phase.job;
+    this.phase.commands.emit("start");
     return runCommand(command, {
       folder: this.folder,
       env: { ...env, ...this.ownEnv },

@@ -37,7 +37,7 @@ async function play({ policy, maxIterations, passes }) {
   const steps = {
     review: async () => (seen.reviews++, (seen.followedUp = false), judged([current().first])),
     followUp: async () => ((seen.followedUp = true), judged([current().first, current().second])),
-    fix: async (_, gaps) => (seen.given.push(gaps), seen.trees.push(String(current().tree)), seen.trees.at(-1)),
+    fix: async (gaps) => (seen.given.push(gaps), seen.trees.push(String(current().tree)), seen.trees.at(-1)),
   };
   const reason = await runLoop(steps, { policy, maxIterations, canFix: () => true }, "0");
   return { ...seen, reason, final: current(), ready: STOP_REASONS[reason].exitCode === 0 };

@@ -4,7 +4,7 @@ import { importBundled } from "../support/bundle.mjs";
 import { calling, ended, fixedInHead, leaving, says } from "../support/expect.mjs";
 import { fair, gapMatching, logRecords, onTrunk, ownTempFolders, statusOf } from "../support/gating.mjs";
 import { FAIL, gap, HALF, PASS, POLISH, review, UNMET, WHOLE } from "../support/shop.mjs";
-import { useWorld } from "../support/world.mjs";
+import { until, useWorld } from "../support/world.mjs";
 
 describe("the gate", () => {
   const w = useWorld();
@@ -31,6 +31,36 @@ describe("the gate", () => {
       ["qa", "loop", "qa"],
     );
     assert.match(w.asked("qa").at(-1).text, /G-[\da-f]{6} src\/discount.js:3: Unknown codes/);
+  });
+
+  describe("while the tests are still being tried on the base", () => {
+    const started = () => (existsSync(`${w.root}/started`) ? w.read(`${w.root}/started`).trim().split("\n") : []);
+    beforeEach(() => {
+      w.write(w.bin, { claude: w.read(`${w.bin}/claude`).replace("\n", `\necho "$SEQUANT_PHASE" >> ${w.root}/started\n`) });
+      // Only the base lacks the file, so only the trial waits.
+      const command = `test -e src/discount.js || until test -e ${w.root}/go; do sleep 0.02; done`;
+      w.settings({ ready: { checks: [{ name: "test", command }] } });
+      w.branch(HALF);
+    });
+
+    it("starts the fixer that the reviewer asks for, and asks it only once the pass has ended", async () => {
+      Object.assign(w.script, { qa: fair(w), loop: leaving(w, WHOLE) });
+      const running = w.ready();
+      assert.ok(await until(() => started().includes("loop")));
+      assert.equal(w.asked("loop").length, 0);
+      w.write(w.root, { go: "" });
+      assert.equal((await running).json.ready, true);
+      assert.deepEqual(started(), ["qa", "loop", "qa"]);
+    });
+
+    it("starts no fixer in the last pass", async () => {
+      w.script.qa = () => FAIL;
+      const running = w.ready("--max-iterations", "1");
+      assert.ok(await until(() => w.asked("qa").length > 0));
+      w.write(w.root, { go: "" });
+      ended(await running, 1, "MAX_ITERATIONS");
+      assert.deepEqual(started(), ["qa"]);
+    });
   });
 
   it("gives the reviewer the issue, the diff, the checks and the main checkout's rules, and the trial in the follow-up", async () => {
