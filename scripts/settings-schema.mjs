@@ -2,14 +2,13 @@
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import * as z from "zod/mini";
-import { importBundled } from "../test/support/bundle.mjs";
+import { SettingsFile } from "../src/store/settings.ts";
 
 export const SCHEMA_FILE = new URL("../media/settings.schema.json", import.meta.url);
 
-export async function settingsSchema() {
-  const { SettingsFile } = await importBundled("src/store/settings.ts");
+export function settingsSchema() {
   const schema = z.toJSONSchema(SettingsFile, { io: "input", target: "draft-7" });
   return { title: "Sequant: Ready Gate settings", allowComments: true, allowTrailingCommas: true, ...schema };
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(SCHEMA_FILE, `${JSON.stringify(await settingsSchema(), null, 2)}\n`);
+if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(SCHEMA_FILE, `${JSON.stringify(settingsSchema(), null, 2)}\n`);

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import path from "node:path";
 import { parse } from "smol-toml";
 import * as z from "zod/mini";
-import { UserError, messageOf } from "../gate/errors";
+import { UnfitAgentError, messageOf } from "../gate/errors";
 import { readText } from "../system/files";
 
 const KEPT_KEYS = [
@@ -66,7 +66,7 @@ export const stowEach = (env: Record<string, string>, owner: string, secrets: Re
   Object.fromEntries(Object.entries(secrets).map(([key, secret]) => [key, stow(env, owner, secret)]));
 
 async function readConfigFile(file: string): Promise<z.infer<typeof Config>> {
-  const broken = (cause: string) => new UserError(`Codex's ${file} cannot be read (${cause}). Correct it, or choose another agent.`);
+  const broken = (cause: string) => new UnfitAgentError(`Codex's ${file} cannot be read (${cause}). Correct it, or choose another agent.`);
   let table: object;
   try {
     table = parse((await readText(file)) ?? "");

@@ -16,7 +16,7 @@ export function showError(error: unknown): void {
   const expected = error instanceof UserError;
   log().error(expected || !(error instanceof Error) ? messageOf(error) : error);
   notify("Error", expected ? error.message : `Sequant could not finish that: ${messageOf(error)}`, {
-    ...(expected && remediesFor(error.message)),
+    ...remediesFor(error),
     "Open Log": () => log().show(),
   });
 }

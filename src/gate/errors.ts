@@ -3,6 +3,20 @@ import type { StopReason } from "./stop-reasons";
 /** Bad input or a missing precondition. The message is one sentence or two: what is wrong, and the remedy. */
 export class UserError extends Error {}
 
+/** A fault in a file that the user types. */
+export class FileError extends UserError {
+  constructor(
+    message: string,
+    readonly file: string,
+    readonly offset = 0,
+  ) {
+    super(message);
+  }
+}
+
+/** The chosen agent is missing, or cannot do what was asked. Another one might. */
+export class UnfitAgentError extends UserError {}
+
 /** No agent was chosen and none was found. Front ends offer `builtin` in their own way. */
 export class NoAgentError extends UserError {}
 

@@ -1,9 +1,10 @@
 // `.sequant/settings.json`. The descriptions here become the completions in the editor.
+import path from "node:path";
 import * as z from "zod/mini";
-import { UserError } from "../gate/errors";
+import { FileError } from "../gate/errors";
 import { modelName, oneOf, onOrOff, someText, wholeNumber } from "../gate/options";
 import { AGENTS, EFFORTS, POLICIES } from "../gate/vocabulary";
-import { nestedValue, parseJsonc } from "./jsonc";
+import { nestedValue, offsetOf, parseJsonc } from "./jsonc";
 
 export const SETTINGS_FILE = ".sequant/settings.json";
 
@@ -74,34 +75,42 @@ const Run = section({
 export const SettingsFile = section({ ready: z.prefault(Ready, {}), run: z.prefault(Run, {}) });
 export type Settings = z.infer<typeof SettingsFile>;
 
-export function readSettings(text = ""): Settings {
-  const tree = parseJsonc(text, SETTINGS_FILE);
-  const given = tree ? nestedValue(tree) : {};
-  const result = SettingsFile.safeParse(given, { reportInput: true });
-  const fault = result.error?.issues.map((issue) => describeFault(issue))[0] ?? misspelledKey(given as Record<string, object | undefined>);
-  if (result.success && !fault) return result.data;
-  throw new UserError(`In ${SETTINGS_FILE}, ${fault}.`);
+interface Fault {
+  keys: PropertyKey[];
+  must: string;
 }
 
-function describeFault(issue: z.core.$ZodIssue, within: PropertyKey[] = []): string {
-  const path = [...within, ...issue.path];
+/** `root` is the main checkout. */
+export function readSettings(text = "", root = ""): Settings {
+  const tree = parseJsonc(text, root, SETTINGS_FILE);
+  const given = tree ? nestedValue(tree) : {};
+  const result = SettingsFile.safeParse(given, { reportInput: true });
+  const fault = result.error?.issues.map((issue) => badValue(issue))[0] ?? misspelledKey(given as Record<string, object | undefined>);
+  if (result.success && !fault) return result.data;
+  const { keys = [], must } = fault ?? {};
+  const message = `In ${SETTINGS_FILE}, ${keys.map(String).join(".") || "the whole file"} must ${must}.`;
+  throw new FileError(message, path.join(root, SETTINGS_FILE), tree && offsetOf(tree, keys));
+}
+
+function badValue(issue: z.core.$ZodIssue, within: PropertyKey[] = []): Fault {
+  const keys = [...within, ...issue.path];
   const inner = issue.code === "invalid_union" ? issue.errors.flat().find((cause) => cause.path.length > 0) : undefined;
-  if (inner) return describeFault(inner, path);
-  return `${path.map(String).join(".") || "the whole file"} must be ${issue.message}, not ${JSON.stringify(issue.input)?.slice(0, 200) ?? "left out"}`;
+  if (inner) return badValue(inner, keys);
+  return { keys, must: `be ${issue.message}, not ${JSON.stringify(issue.input)?.slice(0, 200) ?? "left out"}` };
 }
 
 /** Other tools' keys are ignored, but `max_iterations` or `Policy` is one of ours, and ignoring it would quietly change the gate. */
-function misspelledKey(given: Record<string, object | undefined>): string | undefined {
+function misspelledKey(given: Record<string, object | undefined>): Fault | undefined {
   const loosely = (key: string) => key.toLowerCase().replace(/[\s_-]|s$/g, "");
   const sections = [
-    ["", given, SettingsFile],
-    ["ready.", given.ready, Ready],
-    ["run.", given.run, Run],
+    [[], given, SettingsFile],
+    [["ready"], given.ready, Ready],
+    [["run"], given.run, Run],
   ] as const;
-  for (const [prefix, written = {}, { shape }] of sections) {
+  for (const [within, written = {}, { shape }] of sections) {
     for (const key of Object.keys(written).filter((name) => !(name in shape))) {
       const meant = Object.keys(shape).find((name) => loosely(name) === loosely(key));
-      if (meant) return `${prefix}${key} must be spelled ${prefix}${meant}`;
+      if (meant) return { keys: [...within, key], must: `be spelled ${[...within, meant].join(".")}` };
     }
   }
   return undefined;

@@ -6,7 +6,7 @@ import { claudeCodeAgent } from "../agents/claude-code";
 import { codexAgent } from "../agents/codex";
 import { commandAgent } from "../agents/command";
 import { effortFor } from "../gate/effort";
-import { NoAgentError, UserError } from "../gate/errors";
+import { NoAgentError, UnfitAgentError, UserError } from "../gate/errors";
 import type { RunOptions } from "../gate/options";
 import { AGENTS, type AgentName, type Effort, type PhaseName } from "../gate/vocabulary";
 import { parseJsonc } from "../store/jsonc";
@@ -80,12 +80,12 @@ export async function staffPhase(
   const configured = settings.run.phases[phase];
   const name = options.agent?.[phase] ?? configured?.agent ?? settings.run.agent ?? (await firstAvailable(agents, host));
   const detection = await detect(name, agents);
-  if (!detection.found) throw new UserError(detection.remedy);
+  if (!detection.found) throw new UnfitAgentError(detection.remedy);
 
   const agent = agents.find((candidate) => candidate.name === name);
   if (!agent) {
     if (phase === "exec")
-      throw new UserError("The builtin agent has no model, so it cannot implement an issue. Choose another agent for exec.");
+      throw new UnfitAgentError("The builtin agent has no model, so it cannot implement an issue. Choose another agent for exec.");
     if (options.models?.[phase] ?? options.efforts?.[phase]) {
       throw new UserError(
         `The builtin agent has no model, so ${phase} cannot be given a model or an effort. Leave those out for ${phase}.`,
@@ -105,13 +105,14 @@ export async function staffPhase(
 const McpFile = z.object({ mcpServers: z.record(z.string(), z.unknown()) });
 
 export async function allowedMcpServers(
+  { root }: Project,
   options: RunOptions,
   { run }: Settings,
   read: ReadTrusted,
   note: (text: string) => void,
 ): Promise<Record<string, unknown>> {
   if (!(options.mcp ?? run.mcp) || run.mcpAllowlist.length === 0) return {};
-  const tree = parseJsonc((await read(".mcp.json")) ?? "", ".mcp.json");
+  const tree = parseJsonc((await read(".mcp.json")) ?? "", root, ".mcp.json");
   const servers = Object.entries(McpFile.safeParse(tree && getNodeValue(tree)).data?.mcpServers ?? {});
   const unknown = run.mcpAllowlist.filter((name) => !servers.some(([known]) => known === name));
   if (unknown.length > 0) note(`run.mcpAllowlist names ${unknown.join(", ")}, which .mcp.json does not define.`);

@@ -1,6 +1,6 @@
 // "Gate this issue": wires the loop's steps to git, the checks and the agents.
 import { GATE_PHASES } from "../gate/vocabulary";
-import { UserError } from "../gate/errors";
+import { UnfitAgentError, UserError } from "../gate/errors";
 import { runLoop, type LoopSteps } from "../gate/loop";
 import type { RunOptions } from "../gate/options";
 import { lastReview, outcomeOf } from "../gate/outcome";
@@ -83,7 +83,7 @@ export async function fixGap(project: Project, target: Target, gapId: string, op
   } as const;
   const plan = await makePlan(project, request, host);
   if (!plan.staff.loop?.agent && !plan.settings.ready.checks?.some((check) => typeof check !== "string" && check.fix && gap.check)) {
-    throw new UserError("The builtin agent can only run a failing check's fix command, and this gap has none. Choose another agent.");
+    throw new UnfitAgentError("The builtin agent can only run a failing check's fix command, and this gap has none. Choose another agent.");
   }
 
   return runJob(plan, "gate", host, async (job) => {

@@ -1,6 +1,5 @@
 // The one entry to the engine, for the editor and the command line alike.
 export type { Worktree } from "../git/worktrees";
-export { SETTINGS_FILE } from "../store/settings";
 export type { Host, Target } from "./host";
 export { listOpenIssues, locateIssue } from "./issues";
 export {

@@ -74,7 +74,7 @@ async function gather(project: Project, { target, options, phases, fetch }: Plan
   );
   const read = trustedFiles(project, mainIsUnderReview, findingBase);
 
-  const readingSettings = read(SETTINGS_FILE).then(readSettings);
+  const readingSettings = read(SETTINGS_FILE).then((text) => readSettings(text, project.root));
 
   async function readHistory() {
     const [base, state, tracked] = await Promise.all([findingBase, readWorktreeState(git), listTrackedFiles(git)]);
@@ -91,7 +91,7 @@ async function gather(project: Project, { target, options, phases, fetch }: Plan
   }
   async function readSetup() {
     const settings = await readingSettings;
-    const mcpServers = await allowedMcpServers(options, settings, read, note);
+    const mcpServers = await allowedMcpServers(project, options, settings, read, note);
     const staffed = await Promise.all(
       phases.map(async (phase) => [phase, await staffPhase(phase, options, settings, mcpServers, host)] as const),
     );

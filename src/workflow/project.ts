@@ -81,7 +81,8 @@ async function worktreeAt(worktrees: readonly Worktree[], named: string): Promis
 }
 
 /** For uses that review nothing. A run reads its settings through `trustedFiles`. */
-export const settingsOnDisk = async ({ root }: Project): Promise<Settings> => readSettings(await readText(path.join(root, SETTINGS_FILE)));
+export const settingsOnDisk = async ({ root }: Project): Promise<Settings> =>
+  readSettings(await readText(path.join(root, SETTINGS_FILE)), root);
 
 /** What a run gets where no option is given. */
 export async function defaultOptions(project: Project): Promise<RunOptions> {

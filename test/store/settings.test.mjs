@@ -32,7 +32,21 @@ describe("the settings file", () => {
   for (const [text, message] of Object.entries(faults))
     it(`names the fault in ${JSON.stringify(text)}`, () => assert.throws(() => readSettings(text), message));
 
-  it("has an editor schema that is up to date (`npm run schema`)", async () => {
-    assert.deepEqual(JSON.parse(readFileSync(SCHEMA_FILE, "utf8")), JSON.parse(JSON.stringify(await settingsSchema())));
+  for (const marked of [
+    '{"run": {"timeout" ^5}}',
+    '// "timeout": 1\n{"ready": {"timeout": 2}, "run": {"^timeout": "x"}}',
+    '{"^run.timeout": "x"}',
+    '{"run": {"timeout": 1}, "run": {"^timeout": 0}}',
+    '{"ready": {"checks": ["a", ^{"name": "b"}]}}',
+    '{"run": {"^max_iterations": 1}}',
+  ])
+    it(`gives the place of the fault in ${JSON.stringify(marked)}`, () =>
+      assert.throws(() => readSettings(marked.replace("^", ""), "/repo"), {
+        file: "/repo/.sequant/settings.json",
+        offset: marked.indexOf("^"),
+      }));
+
+  it("has an editor schema that is up to date (`npm run schema`)", () => {
+    assert.deepEqual(JSON.parse(readFileSync(SCHEMA_FILE, "utf8")), JSON.parse(JSON.stringify(settingsSchema())));
   });
 });
