@@ -6,7 +6,7 @@ const MOST_FAILURES = 500;
 const LINES_AFTER_A_FAILURE = 20;
 
 /** Each alternative captures what names a failure, without what changes from run to run. */
-const FAILURE = new RegExp(
+export const FAILURE = new RegExp(
   [
     String.raw`^\s*not ok \d+(?: -)? (?!.*# (?:TODO|SKIP))(.+)`, // TAP
     String.raw`^\s*[✖✕×●] (?!failing tests|Console|\d+ problems?)(.+)`, // node:test, Jest, Vitest

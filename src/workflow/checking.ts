@@ -2,10 +2,12 @@
 import { stat } from "node:fs/promises";
 import path from "node:path";
 import type { Check } from "../checks/check";
+import { placesOfFailure } from "../checks/failure-place";
 import { compareWithBase, gapOfSetup, gapsOfCheck, hasPassed, type BaseResult } from "../gate/check-gaps";
 import type { CheckResult, Finding } from "../gate/records";
 import { counted } from "../gate/words";
 import type { Job } from "./job";
+import { locator } from "./locator";
 import type { Phase } from "./phase";
 import { ScratchBench } from "./scratch-bench";
 import { toolchainOf } from "./toolchain";
@@ -92,10 +94,20 @@ export class Checker {
       result.onBase = compareWithBase(result, this.onBase.get(result.name));
       phase.recordCheck(withoutCases(result));
     }
-    return {
-      results,
-      findings: results.flatMap(({ check, result }) => gapsOfCheck(result, this.onBase.get(result.name), check.stopsEarly)),
-    };
+    return { results, findings: (await Promise.all(results.map(({ check, result }) => this.gapsOf(check, result)))).flat() };
+  }
+
+  private async gapsOf({ stopsEarly, folder = "" }: Check, result: Tested): Promise<Finding[]> {
+    const gaps = gapsOfCheck(result, this.onBase.get(result.name), stopsEarly);
+    // With failures of the branch and of the base in one output, it is not known whose the first one is.
+    if (gaps.length !== 1) return gaps;
+    const locate = locator(this.job.git.folder, this.job.tracked.all);
+    for (const { file, line } of placesOfFailure(result.output)) {
+      const location =
+        (await locate({ file: path.join(folder, file), line, evidence: "" })) ?? (await locate({ file, line, evidence: "" }));
+      if (location) return gaps.map((gap) => ({ ...gap, location }));
+    }
+    return gaps;
   }
 
   /** It is the commit that is judged, and a half-written test that the user has not added is no part of it. */

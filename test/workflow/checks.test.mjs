@@ -19,6 +19,18 @@ describe("the checks", () => {
     assert.match(w.asked("loop")[0].text, /Missing expected exception/);
   });
 
+  it("put a failure on its line, unless the base's failures are mixed in", async () => {
+    w.branch(RED);
+    const placeOfFailure = async () => gapMatching(await w.ready("--max-iterations", "1"), /check fails$/).location;
+    const { file, quote } = await placeOfFailure();
+    assert.equal(file, "test/discount.test.js");
+    assert.match(quote, /unknown code is rejected|"NOPE"/);
+
+    onTrunk(w, { "test/a.test.js": failingTest("broken for weeks") });
+    w.git(w.tree, "merge", "-q", "--no-edit", "origin/main");
+    assert.equal(await placeOfFailure(), undefined);
+  });
+
   it("tell a flake from a failure", async () => {
     w.branch(WHOLE);
     w.settings({ ready: { checks: [`test -e ${w.root}/ran || ! touch ${w.root}/ran`] } });
