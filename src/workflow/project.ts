@@ -3,7 +3,7 @@ import path from "node:path";
 import { UserError } from "../gate/errors";
 import type { RunOptions } from "../gate/options";
 import type { Run } from "../gate/run";
-import { isOneOf, POLICIES } from "../gate/vocabulary";
+import { GATE_PHASES, isOneOf, POLICIES } from "../gate/vocabulary";
 import { resolveBase } from "../git/base";
 import { GitConfig } from "../git/config";
 import { Git } from "../git/git";
@@ -88,7 +88,13 @@ export const settingsOnDisk = async ({ root }: Project): Promise<Settings> =>
 export async function defaultOptions(project: Project): Promise<RunOptions> {
   const { ready, run } = await settingsOnDisk(project);
   const { maxIterations, timeout, mcp, effortEscalation: escalateEffort } = run;
+  const byPhase = <Key extends "model" | "effort">(key: Key) => {
+    const set = GATE_PHASES.flatMap((phase) => (run.phases[phase]?.[key] ? [[phase, run.phases[phase][key]] as const] : []));
+    return set.length > 0 ? Object.fromEntries(set) : undefined;
+  };
   return {
+    models: byPhase("model"),
+    efforts: byPhase("effort"),
     policy: isOneOf(POLICIES, ready.policy) ? ready.policy : "ac",
     maxIterations,
     timeout,

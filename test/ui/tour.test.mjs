@@ -242,8 +242,11 @@ describe("the gate in the editor", () => {
     spentNothing(w);
 
     const qa = (w.script.qa = held(FAIL));
+    w.settings({ run: { phases: { qa: { effort: "high" } } } });
     await ui.menu(ui.row(8), "Run with Options");
-    for (const value of [/Pass limit\s*3/, /Timeout\s*1800 s/, /Policy\s*ac/, /Agent\s*claude-code/]) await see(ui.choices(value));
+    for (const value of [/Pass limit\s*3/, /Timeout\s*1800 s/, /Policy\s*ac/, /Agent\s*claude-code/, /Efforts\s*qa=high/])
+      await see(ui.choices(value));
+    w.settings({});
     await ui.pick("Pass limit");
     await ui.answer("Pass limit", "10k");
     await see(ui.picker.getByText("must be a whole number"));

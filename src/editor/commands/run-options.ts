@@ -27,8 +27,8 @@ const QUESTIONS: Record<keyof RunOptions, Question> = {
   maxIterations: { label: "Pass limit", hint: "The most qa passes. 1 reviews and fixes nothing" },
   budget: { label: "Token budget", hint: "Uncached input, cache writes and output, for the whole run", unit: "tokens", unset: "none" },
   timeout: { label: "Timeout", hint: "Seconds for each phase", unit: "s" },
-  models: { label: "Models", hint: "sonnet, or qa=opus,loop=sonnet" },
-  efforts: { label: "Efforts", hint: `One of ${EFFORTS.join(", ")}, or qa=high,loop=low` },
+  models: { label: "Models", hint: "sonnet, or qa=opus,loop=sonnet", unset: "the agent's own" },
+  efforts: { label: "Efforts", hint: `One of ${EFFORTS.join(", ")}, or qa=high,loop=low`, unset: "the agent's own" },
   escalateEffort: { label: "Escalate effort", hint: "One tier higher from the second pass", choices: ON_OFF },
   base: {
     label: "Base",
