@@ -6,7 +6,7 @@ import writeFileAtomic from "write-file-atomic";
 import { exists } from "../system/files";
 import { lineReader } from "../system/output";
 import { startProcess } from "../system/process";
-import { Refusal, type Place } from "./worktree-tools-paths";
+import { Refusal, WITHOUT_SECRETS, type Place } from "./worktree-tools-paths";
 
 const LONGEST_LINE_CHARS = 2000;
 const LARGEST_EDIT_BYTES = 5_000_000;
@@ -50,9 +50,10 @@ export async function readLines({ file }: Place, offset: number, limit: number, 
 }
 
 export async function search(place: Place, pattern: string, glob: string | undefined, limits: Limits): Promise<string> {
-  const scope = place.inWorktree ? "--untracked" : "--no-index";
+  const isOneFile = (await stat(place.file)).isFile();
+  const scope = place.inWorktree ? ["--untracked", ...(isOneFile ? ["--no-exclude-standard"] : [])] : ["--no-index"];
   const options = ["--line-number", "--no-column", "--no-color", "--no-recurse-submodules", "-I", "--extended-regexp"];
-  return gitLines(place, ["grep", scope, ...options, "-e", pattern, "--", pathspec(place, glob)], limits);
+  return gitLines(place, ["grep", ...scope, ...options, "-e", pattern, "--", pathspec(place, glob), ...WITHOUT_SECRETS], limits);
 }
 
 export async function list(place: Place, glob: string | undefined, limits: Limits): Promise<string> {

@@ -16,6 +16,9 @@ export interface Place {
   inWorktree: boolean;
 }
 
+/** The files that `locate` refuses for their secrets, as git pathspecs. */
+export const WITHOUT_SECRETS = [".env", ".env.local", ".env.*.local"].map((name) => `:(exclude,glob,icase)**/${name}`);
+
 export interface Bounds {
   worktree: string;
   readableDir: string;
@@ -30,6 +33,7 @@ export async function locate({ worktree, readableDir }: Bounds, given: string, u
     // Any case, and the endings that Windows ignores.
     if (/(^|\/)\.(git|sequant)[. ]*(:|\/|$)/i.test(relative)) throw new Refusal(`${given} belongs to git or to the gate.`);
     if (/(^|\/)\.env(\.(.+\.)?local)?$/i.test(relative)) throw new Refusal(`${given} may hold secrets.`);
+    if (use === "write" && /(^|\/)(node_modules|\.venv)\//i.test(relative)) throw new Refusal(`${given} is an installed dependency.`);
     return { file, root, relative, inWorktree: folder === worktree };
   }
   throw new Refusal(`${given} is outside the worktree.`);

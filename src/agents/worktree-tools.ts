@@ -76,7 +76,7 @@ function readingTools(task: AgentTask, limits: Limits): Tool[] {
     ),
     tool(
       "Grep",
-      "Finds lines that match a POSIX extended regular expression, in the file or folder at path, or in files that match glob.",
+      "Finds lines that match a POSIX extended regular expression, in the file or folder at path, or in files that match glob. A file that git ignores is searched only if path names it.",
       { pattern: z.string(), path: text, glob: text },
       async ({ pattern, path: folder, glob }) => search(await at(folder), pattern, glob, limits),
     ),
@@ -96,9 +96,13 @@ function changingTools(task: AgentTask): Tool[] {
     "Run",
     `Runs one of these commands, with plain further arguments if need be. There is no shell.\n${task.commands.join("\n")}`,
     { command: z.string().check(z.trim()) },
-    ({ command }) => {
-      if (task.commands.some((allowed) => isCallOf(allowed, command))) return task.runCommand(command);
-      throw new Refusal(`You may run only: ${task.commands.join("; ")}`);
+    async ({ command }) => {
+      const allowed = task.commands.find((known) => isCallOf(known, command));
+      if (allowed === undefined) throw new Refusal(`You may run only: ${task.commands.join("; ")}`);
+      // An option such as `--prefix` or `-C` would run another project's code.
+      for (const word of command.slice(allowed.length).split(/ -\w(?=[./])|[ =,]/))
+        if (/^\/|\.\./.test(word)) await locate(task, word, "read");
+      return task.runCommand(command);
     },
   );
   return [

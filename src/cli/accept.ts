@@ -4,9 +4,10 @@ import { UserError } from "../gate/errors";
 import { outcomeOf } from "../gate/outcome";
 import { code, section, strong } from "../report/document";
 import { reportJson } from "../report/json";
+import { OUTDATED } from "../report/outdated";
 import { renderText } from "../report/render-text";
 import { toneOf } from "../report/report";
-import { decide, openProject, undoDecision } from "../workflow/index";
+import { decide, openProject, readStatuses, undoDecision } from "../workflow/index";
 import { paintFor, print, printJson } from "./output";
 import { readTarget } from "./target";
 
@@ -22,10 +23,12 @@ export async function accept(issue: string, id: string, { reason = "", undo, wor
   if (!undo && !reason.trim()) throw new UserError('Say why, with --reason "...". The report shows it with your name.');
   const project = await openProject(process.cwd());
   const run = await (undo ? undoDecision(project, target, id) : decide(project, target, id, reason));
-  if (json) return printJson(reportJson(run));
+  const { outdated } = (await readStatuses(project)).find((status) => status.run?.id === run.id) ?? {};
+  if (json) return printJson({ ...reportJson(run), ...(outdated && { ready: false }), outdatedBy: outdated ?? null });
 
   const outcome = outcomeOf(run);
   const done = undo ? "Took back the decision on" : /^AC/i.test(id) ? "Confirmed" : "Accepted";
+  if (outdated) return print(`${done} ${id}. ${OUTDATED[outdated].headline}. ${OUTDATED[outdated].advice}`);
   const open = [
     ...outcome.gaps.filter((gap) => gap.blocking).map((gap) => ({ line: [code(gap.id), gap.description] })),
     ...outcome.criteria.filter(awaitsPerson).map((criterion) => ({ line: [code(criterion.id), criterion.text] })),

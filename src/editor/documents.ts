@@ -44,7 +44,7 @@ export class Documents {
   private async readCommit({ authority: commit, path, query: worktree }: vscode.Uri): Promise<string> {
     await this.model.loaded;
     const row = this.model.rowAt(worktree);
-    if (!row || !/^[0-9a-f]+$/.test(commit)) throw new UserError("The worktree that this file belonged to is gone.");
+    if (!row) throw new UserError("The worktree that this file belonged to is gone.");
     return readFileAt(row.project, commit, path.slice(1));
   }
 }

@@ -2,11 +2,12 @@
 import * as vscode from "vscode";
 import { UserError } from "../gate/errors";
 import type { Run } from "../gate/run";
-import { reportMarkdown } from "../report/markdown";
 import { mergeCommand } from "../report/merge-command";
 import type { PageMessage } from "../webview/messages";
+import { copyReport } from "./commands/copy";
+import { recordDecision, requireLatest } from "./commands/decisions";
 import { openWebPage } from "./commands/open";
-import { openDiff, recordDecision, requireLatest, revert } from "./commands/results";
+import { openDiff, revert } from "./commands/rounds";
 import type { Subject } from "./commands/subject";
 import { openLocation } from "./locations";
 import type { Model } from "./model/model";
@@ -61,7 +62,7 @@ export async function act(model: Model, panel: Panel, message: Request): Promise
     case "copy-report":
     case "copy-merge-command": {
       const what = message.type === "copy-report" ? "report" : "merge-command";
-      await vscode.env.clipboard.writeText(what === "report" ? reportMarkdown(run) : mergeCommand(run));
+      await (what === "report" ? copyReport(row, run) : vscode.env.clipboard.writeText(mergeCommand(run)));
       await panel.post({ type: "copied", what });
     }
   }

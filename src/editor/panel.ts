@@ -8,7 +8,7 @@ import { listRuns, readRun } from "../workflow";
 import { inBackground, log } from "./log";
 import { coalesce } from "./model/coalesce";
 import type { Model } from "./model/model";
-import type { Row } from "./model/row";
+import { isStarting, type Row } from "./model/row";
 import { reportingErrors } from "./notify";
 import { act } from "./panel-actions";
 
@@ -111,6 +111,7 @@ export class Panel {
     const isLatest = !this.view.run || this.view.run.id === latest?.id;
     const runs = [...(latest ? [summarizeRun(latest)] : []), ...this.history.runs.filter(({ id }) => id !== latest?.id)];
     const run = isLatest ? latest : this.view.run;
-    return { issue, title, worktree: { path, branch, head, missing }, run, isLatest, outdated, runs, preview: this.view.preview };
+    const [worktree, starting] = [{ path, branch, head, missing }, isStarting(this.row)];
+    return { issue, title, worktree, run, isLatest, outdated, runs, starting, preview: this.view.preview };
   }
 }

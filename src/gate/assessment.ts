@@ -57,6 +57,10 @@ export function withFaultsBlocking(review: Review, policy: Policy, decisions: re
 
 export const awaitsPerson = (criterion: AssessedCriterion): boolean => criterion.status === "PENDING" && !criterion.confirmed;
 
+export const countsAsMet = ({ status, confirmed }: AssessedCriterion): boolean => status === "MET" || confirmed !== undefined;
+
+export const isOpen = (gap: AssessedGap): boolean => !gap.accepted;
+
 /** An acceptance reaches no further than what the person saw: not to a graver form of the gap, nor to other failures. */
 function covers(decision: Decision, gap: Gap, commit: string): boolean {
   if (decision.kind !== "gap" || decision.target !== gap.id) return false;

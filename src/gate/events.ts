@@ -29,6 +29,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     policy: z.enum(POLICIES),
     maxIterations: z.number(),
     budget: z.optional(z.number()),
+    /** Whether the report is to be posted on the issue. */
+    comment: z.optional(z.boolean()),
     agents: z.partialRecord(z.enum(PHASES), z.enum(AGENTS)),
   }),
   event("note", { text: z.string() }),

@@ -1,9 +1,11 @@
 // What `sequant status` shows of each issue worktree.
+import { isOpen } from "../gate/assessment";
 import { outcomeOf, type Outdated } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import type { Tone } from "./document";
 import { shortCommit, counted } from "../gate/words";
 import { oneLine } from "./format";
+import { OUTDATED } from "./outdated";
 import type { Paint } from "./render-text";
 import { toneOf } from "./report";
 
@@ -17,8 +19,6 @@ export interface WorktreeStatus {
   run?: Run;
   outdated?: Outdated;
 }
-
-const OUTDATED = { commit: "the commit has moved", issue: "the issue has changed", base: "it now conflicts with the base" };
 
 export function statusJson({ issue, title, path, branch, head, missing, run, outdated }: WorktreeStatus) {
   const outcome = run && outcomeOf(run);
@@ -38,7 +38,7 @@ export function statusJson({ issue, title, path, branch, head, missing, run, out
     reason: outcome?.reason ?? null,
     finalVerdict: outcome?.verdict ?? null,
     commit: outcome?.commit ?? null,
-    gaps: outcome?.gaps.filter((gap) => !gap.accepted).length ?? 0,
+    gaps: outcome?.gaps.filter(isOpen).length ?? 0,
     blockingGaps: outcome?.gaps.filter((gap) => gap.blocking).length ?? 0,
     runId: run?.id ?? null,
   };
@@ -66,7 +66,7 @@ export function statusLines(worktrees: WorktreeStatus[], paint: Paint): string[]
 
 function stateOf({ run, outdated }: WorktreeStatus): [string, Tone] {
   if (!run) return ["Not gated yet", "quiet"];
-  if (outdated === "merged") return ["Merged", "quiet"];
+  if (outdated === "merged") return [OUTDATED.merged.headline, "quiet"];
   const outcome = outcomeOf(run);
-  return outdated ? [`Result outdated: ${OUTDATED[outdated]} (was: ${outcome.label})`, "warn"] : [outcome.label, toneOf(outcome)];
+  return outdated ? [`${OUTDATED[outdated].headline} (was: ${outcome.label})`, "warn"] : [outcome.label, toneOf(outcome)];
 }

@@ -17,3 +17,7 @@ export function relativeInside(folder: string, file: string, platform = process.
   const parts = relative.split(paths.sep);
   return parts[0] === ".." || paths.isAbsolute(relative) ? undefined : parts.join("/");
 }
+
+/** Worktrees may lie inside one another. */
+export const innermostAround = <Folder extends { path: string }>(file: string, folders: readonly Folder[]): Folder | undefined =>
+  folders.filter((folder) => relativeInside(folder.path, file) !== undefined).sort((a, b) => b.path.length - a.path.length)[0];

@@ -6,7 +6,7 @@ import type { PanelState } from "./messages";
 import { PreviewPage } from "./preview-page";
 import { RunPage } from "./run-page";
 import type { Revealed } from "./scope";
-import { NoRunPage } from "./no-run-page";
+import { NoRunPage, StartingPage } from "./no-run-page";
 
 export function App() {
   const [state, setState] = useState<PanelState>();
@@ -41,7 +41,9 @@ export function App() {
   return (
     <main class="page">
       <Header state={state} />
-      {state.preview ? (
+      {state.starting ? (
+        <StartingPage />
+      ) : state.preview ? (
         <PreviewPage key={subject} state={state} preview={state.preview} />
       ) : state.run ? (
         <RunPage key={subject} state={state} run={state.run} revealed={revealed} />

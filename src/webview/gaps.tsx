@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import type { AssessedGap } from "../gate/assessment";
+import { isOpen, type AssessedGap } from "../gate/assessment";
 import type { Gap } from "../gate/records";
 import type { Run } from "../gate/run";
 import { counted } from "../gate/words";
@@ -50,7 +50,7 @@ export function Gaps({ gaps, autoFixed, run, scope, revealed }: Props) {
     setFilter(undefined);
     focusOn("search");
   };
-  const open = `${gaps.filter((gap) => !gap.accepted).length} open`;
+  const open = `${gaps.filter(isOpen).length} open`;
   const summary = (
     <>
       <span role="status">{filtered ? `${matching.length} of ${counted(all.length, "gap")}` : open}</span>

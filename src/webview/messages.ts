@@ -1,5 +1,6 @@
 // What the report panel's page and its host say to each other. Both sides import this file, so it uses neither the DOM nor vscode.
 import * as z from "zod/mini";
+import { isOpen } from "../gate/assessment";
 import { outcomeOf, type Outcome, type Outdated } from "../gate/outcome";
 import type { Preview } from "../gate/preview";
 import type { Phase, Run } from "../gate/run";
@@ -77,7 +78,7 @@ export interface RunSummary extends Pick<Outcome, "state" | "label" | "commit" |
 
 export function summarizeRun(run: Run): RunSummary {
   const { state, label, commit, passes, tokens, gaps } = outcomeOf(run);
-  const openGaps = gaps.filter((gap) => !gap.accepted).length;
+  const openGaps = gaps.filter(isOpen).length;
   const rounds = run.phases.flatMap((phase) => roundRef(run, phase) ?? []);
   return { id: run.id, startedAt: run.startedAt, state, label, commit, passes, tokens, openGaps, rounds };
 }
@@ -103,6 +104,8 @@ export interface PanelState {
   outdated?: Outdated;
   /** Every run of the issue, newest first, the latest included. */
   runs: RunSummary[];
+  /** A run has been asked for, and has no log yet. */
+  starting?: boolean;
   /** When set, it is shown in place of the run. */
   preview?: Preview;
 }

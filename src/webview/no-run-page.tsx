@@ -1,10 +1,22 @@
-import { mark } from "./labels";
+import { mark, RUN_MARKS } from "./labels";
 import type { PanelState } from "./messages";
 import { Banner } from "./parts/banner";
 import { Button } from "./parts/button";
 import { Section } from "./parts/section";
 import { Commit } from "./parts/text";
 import { canStart } from "./scope";
+
+/** The earlier result goes at once, so that nobody acts on it while the base is fetched. */
+export const StartingPage = () => (
+  <Banner mark={{ ...RUN_MARKS.running, label: "Starting" }}>
+    <p>Reading the issue and fetching the base.</p>
+    <div class="actions">
+      <Button icon="debug-stop" message={{ type: "stop" }}>
+        Stop
+      </Button>
+    </div>
+  </Banner>
+);
 
 export const NoRunPage = ({ state }: { state: PanelState }) => (
   <>

@@ -1,5 +1,5 @@
 // The figures behind the headline. Each leads to its section.
-import { awaitsPerson } from "../gate/assessment";
+import { awaitsPerson, countsAsMet } from "../gate/assessment";
 import type { Outcome } from "../gate/outcome";
 import { counted } from "../gate/words";
 import { jumpTo } from "./focus";
@@ -40,7 +40,7 @@ export function Tally({ outcome }: { outcome: Outcome }) {
 
 function criteriaFigure({ criteria, inferred }: Outcome): Mark | undefined {
   if (criteria.length === 0) return undefined;
-  const unsettled = criteria.filter((criterion) => criterion.status !== "MET" && !criterion.confirmed);
+  const unsettled = criteria.filter((criterion) => !countsAsMet(criterion));
   const kind = inferred ? "inferred " : "";
   const label = `${criteria.length - unsettled.length} of ${counted(criteria.length, `${kind}criterion`, `${kind}criteria`)} met`;
   if (unsettled.length === 0) return good(label);

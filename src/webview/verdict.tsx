@@ -4,6 +4,7 @@ import type { Outcome, Outdated } from "../gate/outcome";
 import type { Run } from "../gate/run";
 import { pushWarning } from "../report/cautions";
 import { mergeCommand } from "../report/merge-command";
+import { OUTDATED } from "../report/outdated";
 import { jumpTo } from "./focus";
 import { mark, PROGRESS_MARKS, RUN_MARKS, type Mark } from "./labels";
 import type { PanelState } from "./messages";
@@ -24,12 +25,8 @@ interface Props {
   scope?: Scope;
 }
 
-const OUTDATED: Record<Outdated, Mark> = {
-  commit: mark("history", "warning", "Outdated: the branch has moved since this run"),
-  issue: mark("history", "warning", "Outdated: the issue has changed since this run"),
-  base: mark("history", "warning", "Outdated: the branch now conflicts with its base"),
-  merged: mark("git-merge", "info", "Merged"),
-};
+const outdatedMark = (why: Outdated): Mark =>
+  why === "merged" ? mark("git-merge", "info", OUTDATED[why].headline) : mark("history", "warning", OUTDATED[why].headline);
 
 /** A result that no longer holds is never green, and offers no merge command. */
 export function Verdict(props: Props) {
@@ -51,7 +48,7 @@ export function Verdict(props: Props) {
     );
   }
   return (
-    <Banner mark={state.outdated ? OUTDATED[state.outdated] : headline(props)}>
+    <Banner mark={state.outdated ? outdatedMark(state.outdated) : headline(props)}>
       {state.outdated ? (
         <p>
           The result was “{outcome.headline}”. <SinceThen {...props} />
@@ -71,7 +68,7 @@ export function Verdict(props: Props) {
 
 function SinceThen({ state: { outdated, worktree }, run }: Props) {
   const base = <Code text={run.base.name} />;
-  if (outdated === "merged") return <>The base now holds this work, so you can remove the worktree.</>;
+  if (outdated === "merged") return <>{OUTDATED.merged.advice}</>;
   if (outdated === "base") return <>Merge {base} into the branch or rebase onto it, resolve the conflicts, then run the gate again.</>;
   return <>Run the gate again to judge {outdated === "commit" ? <Commit sha={worktree.head} /> : "the issue as it reads now"}.</>;
 }

@@ -1,15 +1,15 @@
 // A person accepts a gap, confirms a pending criterion, or takes that back. The result is worked out again with no new run.
 import { userInfo } from "node:os";
 import { UserError } from "../gate/errors";
-import { outcomeOf } from "../gate/outcome";
+import { outcomeOf, whyOutdated } from "../gate/outcome";
 import type { Decision } from "../gate/records";
 import { criterionKey } from "../gate/reply/rows";
 import type { Run } from "../gate/run";
 import { listed } from "../gate/words";
 import { Git } from "../git/git";
 import { readWorktreeState } from "../git/worktree-state";
-
 import { updateLedger } from "../store/ledger";
+import { withLock } from "../store/lock";
 import { appendEvent } from "../store/run-log";
 import { recordState } from "../store/state-file";
 import { postReport } from "./comment";
@@ -17,7 +17,6 @@ import type { Host, Target } from "./host";
 import { gitHubOf } from "./issues";
 import { secretMask } from "./masking";
 import type { Project } from "./project";
-
 import { latestResult } from "./status";
 
 export async function decide(project: Project, target: Target, id: string, reason: string, host: Host = {}): Promise<Run> {
@@ -60,14 +59,21 @@ function findSubject(run: Run, id: string) {
 const isAboutTheSame = (a: Decision, b: Decision): boolean =>
   a.kind === b.kind && (a.kind === "gap" ? a.target === b.target : a.text === b.text);
 
-async function redecide(project: Project, run: Run, host: Host, change: (decisions: Decision[]) => Decision[]): Promise<Run> {
+type Change = (decisions: Decision[]) => Decision[];
+
+/** One at a time, or a slow edit of the comment could put "ready" back after an undo. */
+const redecide = (project: Project, run: Run, host: Host, change: Change): Promise<Run> =>
+  withLock(project.turnsDir, `decision-${run.number}`, () => applyChange(project, run, host, change));
+
+async function applyChange(project: Project, run: Run, host: Host, change: Change): Promise<Run> {
   const { decisions } = await updateLedger(project, run.number, (ledger) => ({ decisions: change(ledger.decisions) }));
   await appendEvent(project.logsDir, run.id, { type: "decisions", decisions });
   const updated = { ...run, decisions };
   const state = await readWorktreeState(new Git(run.worktree));
-  // Other tools read "waiting for a merge" as being about the branch as it is now.
-  if (state.head === run.end?.head || !outcomeOf(updated).ready) await recordState(project.storeDir, updated);
-  if (run.commentUrl) {
+  // Other tools and people read "ready" as being about the branch as it is now.
+  const mayTell = !whyOutdated(run, state.head) || !outcomeOf(updated).ready;
+  if (mayTell) await recordState(project.storeDir, updated);
+  if (mayTell && run.commentUrl) {
     const edit = async () => {
       const [issue, mask] = await Promise.all([gitHubOf(project, host).readIssue(run.number), secretMask(run.worktree, state)]);
       await postReport(project, host, issue, updated, mask);

@@ -14,7 +14,7 @@ import { RunStore } from "../store/run-store";
 import { readSettings, SETTINGS_FILE, type Settings } from "../store/settings";
 import { recordSave } from "../store/user-saves";
 import { readText } from "../system/files";
-import { relativeInside } from "../system/paths";
+import { innermostAround, relativeInside, samePath } from "../system/paths";
 import type { Target } from "./host";
 import { SinceRun } from "./since-run";
 
@@ -72,10 +72,7 @@ export async function requireWorktree(worktrees: readonly Worktree[], target: Ta
 
 async function worktreeAt(worktrees: readonly Worktree[], named: string): Promise<Worktree> {
   const folder = await realpath(named).catch(() => undefined);
-  // Worktrees may be nested in the main checkout, so the deepest one wins.
-  const holdsIt = ({ path: root }: Worktree) =>
-    folder ? relativeInside(root, folder) !== undefined : relativeInside(root, path.resolve(named)) === "";
-  const found = worktrees.filter(holdsIt).sort((a, b) => b.path.length - a.path.length)[0];
+  const found = folder ? innermostAround(folder, worktrees) : worktrees.find((worktree) => samePath(worktree.path, named));
   if (!found) throw new UserError(`${named} is not a worktree of this repository. \`git worktree list\` shows those that are.`);
   return found;
 }

@@ -1,6 +1,7 @@
 // The frame around every run: take the worktree's lock, open the log, do the work, record the ending, leave nothing behind.
+import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { mkdir, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { messageOf, Stop, UserError } from "../gate/errors";
@@ -13,7 +14,7 @@ import { tryLock, type Release } from "../store/lock";
 import { newRunId, worktreeKey } from "../store/run-id";
 import { RunLog } from "../store/run-log";
 import { recordState } from "../store/state-file";
-import { errorCode } from "../system/files";
+import { errorCode, OWNER_ONLY } from "../system/files";
 import { cleanUpIfKilled } from "../system/watchdog";
 import { postReport } from "./comment";
 import type { Host } from "./host";
@@ -104,18 +105,24 @@ const describeFailure = (error: unknown): string => {
 };
 
 async function makeTempDir(): Promise<{ path: string; remove: () => Promise<void> }> {
-  const folder = await realpath(await mkdtemp(path.join(tmpdir(), "sequant-")));
+  const folder = path.join(await realpath(tmpdir()), `sequant-${randomBytes(9).toString("base64url")}`);
+  // The watchdog is told first, so that no kill can leave the folder behind.
   const forget = cleanUpIfKilled({ remove: folder });
+  await mkdir(folder, { mode: OWNER_ONLY.folder }).catch((error: unknown) => {
+    forget();
+    throw error;
+  });
   // If it cannot be removed now, the watchdog tries again when this process ends.
   return { path: folder, remove: () => rm(folder, { recursive: true, force: true, maxRetries: 3 }).then(forget, () => undefined) };
 }
 
 function headerOf(plan: Plan, id: string, kind: Run["kind"]): Payload<"run"> {
-  const { worktree, base, policy, maxIterations, budget } = plan;
+  const { worktree, base, policy, maxIterations, budget, comment } = plan;
   const { number, body, thread, ...issue } = plan.issue;
   return {
     ...{ format: LOG_FORMAT, id, kind, number, issue, worktree: worktree.path, branch: worktree.branch, head: plan.state.head },
     ...{ base: { name: base.name, remote: base.remote, branch: base.branch, commit: base.commit }, policy, maxIterations, budget },
+    comment,
     agents: Object.fromEntries(Object.entries(plan.staff).map(([phase, staffing]) => [phase, staffing.name])),
   };
 }

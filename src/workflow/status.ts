@@ -1,5 +1,5 @@
 // What is known of each issue's worktree, from the logs.
-
+import path from "node:path";
 import pLimit from "p-limit";
 import { UserError } from "../gate/errors";
 import { lastReview, whyOutdated, type Outdated } from "../gate/outcome";
@@ -8,7 +8,7 @@ import type { Worktree } from "../git/worktrees";
 import { seriesOf, seriesOfId, worktreeKey } from "../store/run-id";
 import { appendEvent } from "../store/run-log";
 import type { Host, Target } from "./host";
-import { changeTimeOf, gitHubOf, localTitle, readLocalIssue } from "./issues";
+import { changeTimeOf, gitHubOf, issueFile, localTitle, readLocalIssue } from "./issues";
 import { listWorktrees, requireWorktree, type Project } from "./project";
 
 export interface IssueWorktree extends Worktree {
@@ -39,8 +39,11 @@ export async function readStatuses(project: Project, known?: readonly Worktree[]
   return statuses.flat().sort((a, b) => a.issue - b.issue);
 }
 
-async function localIssueChanged(project: Project, { issue, number, end }: Run): Promise<boolean> {
-  if (!end || !issue.file || (await changeTimeOf(issue.file)) === issue.fileTime) return false;
+async function localIssueChanged(project: Project, { issue, number, end, startedAt }: Run): Promise<boolean> {
+  if (!end) return false;
+  const changedAt = await changeTimeOf(path.join(project.root, issueFile(number)));
+  // A file that is written after a run read GitHub takes the issue's place.
+  if (issue.file ? changedAt === issue.fileTime : (changedAt ?? 0) < Date.parse(startedAt)) return false;
   return (await readLocalIssue(project, number).catch(() => undefined))?.digest !== issue.digest;
 }
 

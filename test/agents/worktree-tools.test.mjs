@@ -34,6 +34,21 @@ describe("the worktree tools", () => {
     assert.deepEqual([ran, refused], [[], ["Write a", "npm test"]]);
   });
 
+  it("searches an ignored file that is named, and never one that may hold secrets", async () => {
+    w.write(w.repo, { ".gitignore": "built\n", "built/out.js": "needle", ".env": "A=needle", "api/.env.test.local": "A=needle" });
+    assert.equal(await call("Grep", { pattern: "needle" }), "Nothing matches.");
+    assert.equal(await call("Grep", { pattern: "needle", path: "built/out.js" }), "built/out.js:1:needle");
+  });
+
+  it("keeps the fixer out of installed dependencies, and its commands' arguments inside the worktree", async () => {
+    assert.match(await call("Write", { file_path: "node_modules/x/index.js", content: "" }), /^Refused/);
+    for (const leaving of [`--prefix ${w.root}/outside`, "--prefix=../outside", "-C../outside"]) {
+      assert.match(await call("Run", { command: `npm test ${leaving}` }), /^Refused.*outside the worktree/);
+    }
+    for (const staying of ["./...", `-- ${w.repo}/test`, "-- src/../test"])
+      assert.equal(await call("Run", { command: `npm test ${staying}` }), "ran");
+  });
+
   it("reads, searches and lists the worktree, new files included", async () => {
     w.write(w.repo, { "app/[id]/café.js": "const prices = [];\n", ".gitignore": "built\n", "built/out.js": "prices" });
     assert.equal(

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { markerOf } from "../report/runs.mjs";
@@ -7,7 +8,7 @@ import { assertSarif } from "../report/sarif-schema.mjs";
 import { ended, says, spentNothing } from "../support/expect.mjs";
 import { held } from "../support/model.mjs";
 import { FAIL, gap, HALF, PASS, review, UNMET, WHOLE } from "../support/shop.mjs";
-import { useWorld } from "../support/world.mjs";
+import { until, useWorld } from "../support/world.mjs";
 
 describe("the commands", () => {
   const w = useWorld();
@@ -67,6 +68,33 @@ describe("the commands", () => {
     ended(await w.run(["accept", "712", "G-000000", "--reason", "x"]), 2);
   });
 
+  describe("with a comment that says that a gap remains", () => {
+    let id;
+    beforeEach(async () => {
+      reviewed(HALF, FAIL);
+      [{ id }] = (await w.ready("--max-iterations", "1")).json.remaining;
+    });
+    const accept = (...flags) => w.run(["accept", "712", id, "--reason", "Later", ...flags]);
+
+    it("do not call a branch ready that has moved since", async () => {
+      w.commit(w.tree, { "src/discount.js": "broken(" });
+      assert.match((await accept()).stdout, /^Accepted G-\w+\. Outdated: the branch has moved\. Run the gate again\.\n$/);
+      const { ready, outdatedBy } = (await accept("--json")).json;
+      assert.deepEqual([ready, outdatedBy], [false, "commit"]);
+      assert.doesNotMatch(w.hub.comments[0].body, /Ready to merge/);
+    });
+
+    it("leave it at the undo, however slowly the acceptance reaches GitHub", async () => {
+      const slowOnce = `[ "$1" = api ] && mkdir ${w.root}/slow 2>/dev/null && sleep 2`;
+      w.write(w.bin, { gh: w.read(`${w.bin}/gh`).replace("\n", `\n${slowOnce}\n`) });
+      const accepting = accept();
+      assert.ok(await until(() => existsSync(`${w.root}/slow`)));
+      ended(await w.run(["accept", "712", id, "--undo"]), 0);
+      says(await accepting, /Accepted/);
+      assert.doesNotMatch(w.hub.comments[0].body, /Ready to merge/);
+    });
+  });
+
   it("mark a result outdated once the issue or the commit has changed", async () => {
     reviewed(WHOLE, PASS);
     ended(await w.ready(), 0);
@@ -76,7 +104,7 @@ describe("the commands", () => {
     w.hub.issue.body += "- Gift cards\n";
     assert.deepEqual(await standing("--refresh"), [[false, "issue"]]);
     w.commit(w.tree, { "later.js": "" });
-    says(await w.run(["status"]), /outdated: the commit has moved/);
+    says(await w.run(["status"]), /Outdated: the branch has moved/);
   });
 
   it("put the guards' messages on stderr and in the logs", async () => {

@@ -85,6 +85,14 @@ describe("the vscode agent", () => {
     assert.match(lastUserText, /^1\ta line of text/);
   });
 
+  it("leaves out results when one reply asks for more than the model can take", async () => {
+    const issue = newIssue(w, WHOLE);
+    w.write(w.tree, { "long.txt": "a line of text\n".repeat(1000) });
+    w.script.qa = (request) => (request.turn === 0 ? { tools: Array.from({ length: 12 }, () => tools.read("long.txt")) } : PASS);
+    stopped(await start(w, issue, { models: "finch" }).report, "READY_FOR_MERGE");
+    assert.match(w.asked("qa")[1].text, /1\ta line of text[^]*Make the call again/);
+  });
+
   it("stops a model that never answers", async () => {
     w.script.qa = () => ({ tools: [tools.read("absent")] });
     assert.match((await gate(WHOLE)).detail, /150 requests without an answer/);

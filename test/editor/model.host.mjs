@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { api, command, eventually, exitCodeOf, gate, outcomeOf, rowOf, useExtension } from "../support/extension.mjs";
@@ -62,6 +62,40 @@ describe("the model, by watching", () => {
       await bringBack(100);
       await eventually(() => rowOf(21));
     });
+  });
+
+  it("sees a commit that comes right after a switch of branch", async () => {
+    const tree = addIssue(w, 22, WHOLE);
+    const branch = w.git(tree, "branch", "--show-current");
+    for (let pauseMs = 0; pauseMs <= 20; pauseMs++) {
+      w.git(tree, "switch", "-q", "-C", "feature/23-other");
+      await eventually(() => rowOf(23));
+      await command("refresh");
+      const next = w.git(tree, "commit-tree", "-p", "HEAD", "-m", "more", "HEAD^{tree}");
+      w.git(tree, "switch", "-q", branch);
+      await sleep(pauseMs);
+      writeFileSync(join(w.repo, ".git/refs/heads", branch), `${next}\n`);
+      await eventually(() => rowOf(22)?.head === next);
+    }
+  });
+
+  it("follows later runs after .sequant was moved away", async () => {
+    addIssue(w, 24, WHOLE);
+    w.script.qa = () => PASS;
+    await w.run(["ready", "24"]);
+    await eventually(() => rowOf(24)?.run?.end);
+    renameSync(join(w.repo, ".sequant"), join(w.root, "trash"));
+    await eventually(() => !rowOf(24).run);
+    const { json } = await w.run(["ready", "24", "--json"]);
+    await eventually(() => rowOf(24).run?.end && rowOf(24).run.id === json.runId);
+  });
+
+  it("marks a result outdated when a local file takes the place of the issue on GitHub", async () => {
+    addIssue(w, 25, WHOLE);
+    w.script.qa = () => PASS;
+    assert.ok((await gate(25)).ready);
+    w.write(w.repo, { ".sequant/issues/25.md": `# Local\n\n${ISSUE.body}\nOne more thing.\n` });
+    await eventually(() => rowOf(25).outdated === "issue");
   });
 
   it("follows a run from a terminal, though .sequant did not exist before, and again after it was deleted", async () => {

@@ -55,12 +55,12 @@ describe("Problems", () => {
     await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), "// one\n// two\n"));
     await onLine(3);
     await editor.edit((edit) => edit.insert(editor.document.lineAt(3).range.end, " // typing"));
-    await eventually(() => magic().range.end.character === quoted.length + 10);
+    await eventually(() => magic()?.range.end.character === quoted.length + 10);
     await editor.edit((edit) => edit.insert(new vscode.Position(3, 0), "\n"));
     await onLine(4);
 
     await editor.edit((edit) => edit.delete(editor.document.lineAt(4).rangeIncludingLineBreak));
-    await eventually(() => magic().uri.scheme === "sequant-commit");
+    await eventually(() => magic()?.uri.scheme === "sequant-commit");
     assert.equal((await vscode.workspace.openTextDocument(magic().uri)).lineAt(magic().range.start.line).text, quoted);
     await vscode.commands.executeCommand("workbench.action.files.revert");
     await onLine(1);
@@ -74,7 +74,7 @@ describe("Problems", () => {
     await onLine(2);
     assert.match(magic().message, /outdated/);
     w.commit(w.tree, { "src/discount.js": `// one\n// two\n${source}${source}` });
-    await eventually(() => magic().uri.scheme === "sequant-commit");
+    await eventually(() => magic()?.uri.scheme === "sequant-commit");
   });
 
   it("keeps the entries over a run that reviews nothing, and drops them when a review no longer finds the gap", async () => {

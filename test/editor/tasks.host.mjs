@@ -124,6 +124,27 @@ describe("runs as tasks", () => {
     assert.ok(issues.every((issue) => outcomeOf(rowOf(issue).run).ready));
   });
 
+  it("Gate All does not take a result under ac for one under a-plus", async () => {
+    addIssue(w, 12, WHOLE);
+    w.settings({ ready: { checks: [] } });
+    w.script.qa = () => POLISHED;
+    assert.ok((await gate(12)).ready);
+    w.settings({ ready: { checks: [], policy: "a-plus" }, run: { maxIterations: 1 } });
+    assert.equal(await exitCodeOf(() => command("gateAll")), 1);
+    assert.equal(rowOf(12).run.policy, "a-plus");
+    w.settings({});
+  });
+
+  it("fixes a gap under the budget of its run, and posts no comment if that did not", async () => {
+    addIssue(w, 13, HALF);
+    scriptOneFix(w);
+    w.hub.comments.length = 0;
+    const { json } = await w.run(["ready", "13", "--json", "--max-iterations", "1", "--no-comment", "--budget", "90000"]);
+    await eventually(() => rowOf(13)?.run?.end);
+    assert.equal(await exitCodeOf(() => command("fixGap", { worktree: w.tree, item: json.remaining[0].id })), 0);
+    assert.deepEqual([rowOf(13).run.budget, w.hub.comments], [90_000, []]);
+  });
+
   it("does not commit a file that the user saves during a fix round", async () => {
     const tree = addIssue(w, 11, HALF);
     w.script.qa = () => FAIL;

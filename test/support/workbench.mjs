@@ -57,6 +57,12 @@ export function useWorkbench() {
 export const see = (locator) => locator.first().waitFor();
 export const gone = (locator) => locator.first().waitFor({ state: "hidden" });
 
+export const succeeds = (action) =>
+  action.then(
+    () => true,
+    () => false,
+  );
+
 export async function eventually(holds, what) {
   assert.ok(await until(holds, PATIENCE_MS), `never happened: ${what}`);
 }
@@ -113,7 +119,7 @@ export class Workbench {
   node = (text) => this.sideBar.getByRole("treeitem").filter({ hasText: text }).first();
 
   /** The row of an issue, once it shows `state`. */
-  row = (issue, state = "") => this.node(`#${issue}`).filter({ hasText: state });
+  row = (issue, state = "") => this.node(new RegExp(`#${issue}\\b`)).filter({ hasText: state });
 
   async expand(node) {
     if ((await node.getAttribute("aria-expanded")) === "false") await node.locator(".monaco-tl-twistie").click();
@@ -125,10 +131,9 @@ export class Workbench {
     // A row that is redrawn under a resting pointer may hide its buttons.
     await eventually(async () => {
       await node.hover();
-      return button.click({ timeout: 2000 }).then(
-        () => true,
-        () => false,
-      );
+      if (!(await succeeds(button.click({ timeout: 2000, trial: true })))) return false;
+      // A slow click that was given up on may arrive all the same, so the real one gets far longer.
+      return succeeds(button.click({ timeout: 15_000 }));
     }, `the inline action ${title}`);
   }
 
@@ -175,15 +180,13 @@ export class Workbench {
   async quickFix(problem, title) {
     const item = this.page.getByRole("menuitem", { name: title });
     await eventually(async () => {
-      await problem.hover();
+      if (await item.isVisible()) return true;
+      if (!(await succeeds(problem.hover({ timeout: 2000 })))) return false;
       await problem
         .locator(".markers-panel-action-quickfix:not(.disabled)")
         .click({ timeout: 2000 })
         .catch(() => {});
-      return item.waitFor({ timeout: 2000 }).then(
-        () => true,
-        () => false,
-      );
+      return succeeds(item.waitFor({ timeout: 2000 }));
     }, `the quick fix ${title}`);
     await this.chooseInMenu(title);
   }

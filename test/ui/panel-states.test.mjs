@@ -27,6 +27,7 @@ describe("the panel's page: what it says", () => {
       [STATES.outdated(), /^Outdated: the branch has moved.*c7a80b6/s],
       [stateOf(RUNS.ready(), { outdated: "issue" }), /^Outdated: the issue has changed/],
       [stateOf(RUNS.ready(), { outdated: "base" }), /^Outdated: the branch now conflicts.*Merge origin\/main into the branch/s],
+      [stateOf(RUNS.ready(), { starting: true }), /^Starting.*Stop/s],
       [STATES.merged(), /^Merged(?!.*Run again)/s],
       [stateOf(RUNS.ready(), { isLatest: false }), /^You are viewing an earlier run/],
       [STATES.interrupted(), /^Not ready: the run was interrupted/],

@@ -35,8 +35,8 @@ describe("starting work in the editor", () => {
     await ui.command("Sequant: Implement Issue");
     await see(ui.choices("#712"));
     await ui.type("71");
-    await eventually(async () => /^#71 /.test(await ui.choices().first().innerText()), "the typed number comes first");
     await ui.page.keyboard.press("Enter");
+    await see(ui.picker.getByText("Base for #71", { exact: true }));
     await ui.pick("default");
     await ui.reportSays("Ready to merge");
     await see(ui.row(71, "Ready"));
@@ -142,6 +142,8 @@ describe("starting work in the editor", () => {
         ['{\n  "ready": {},\n  "run": {\n    "timeout": "soon"\n  }\n}', "Ln 4, Col 6"],
       ]) {
         w.settings(text);
+        // The editor may still hold the file's earlier text.
+        await ui.reload();
         await ui.inline(ui.row(7), "Ready Gate");
         await ui.page.getByRole("button", { name: "Open settings.json" }).click();
         await see(ui.statusBar.getByText(place));
@@ -154,6 +156,7 @@ describe("starting work in the editor", () => {
 
   it("completes keys in .sequant/settings.json, and has a walkthrough and a log", async () => {
     w.settings('// Comments are fine.\n{ "ready": { "" } }');
+    await ui.reload();
     await ui.command("Go to File...");
     await ui.type(`${join(w.repo, ".sequant/settings.json")}:2:15`);
     await ui.pick("settings.json");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fixedInHead, leaving, spentNothing } from "../support/expect.mjs";
 import { addIssue, POLISHED, scriptOneFix } from "../support/issues.mjs";
 import { HANG, held } from "../support/model.mjs";
-import { FAIL, gap, HALF, PASS, POLISH, RED, review, UNMET, WHOLE } from "../support/shop.mjs";
+import { FAIL, gap, HALF, ISSUE, PASS, POLISH, RED, review, UNMET, WHOLE } from "../support/shop.mjs";
 import { isAlive } from "../support/wait.mjs";
 import { eventually, gone, see, useWorkbench } from "../support/workbench.mjs";
 
@@ -51,6 +51,13 @@ describe("the gate in the editor", () => {
     await eventually(async () => (await ui.clipboard()).endsWith(w.git(w.tree, "rev-parse", "HEAD")), "the merge command is copied");
     await ui.button("Copy report").click();
     await eventually(async () => (await ui.clipboard()).includes("Auto-fixed"), "the report is copied");
+    w.commit(w.tree, { "NEWS.md": "news\n" });
+    await ui.reportSays("Outdated");
+    await ui.command("Sequant: Copy Report as Markdown");
+    await eventually(
+      async () => (await ui.clipboard()).startsWith("> **Outdated: the branch has moved.**"),
+      "the copy says that it is outdated",
+    );
     assert.equal(await ui.notification("#1").count(), 0, "no notification while the report is in view");
 
     await ui.button("src/discount.js:2").first().click();
@@ -171,7 +178,7 @@ describe("the gate in the editor", () => {
     addIssue(w, 5, HALF);
     scriptOneFix(w);
     const loop = (w.script.loop = held(w.script.loop));
-    await ui.inline(ui.row(5), "Show Report");
+    await ui.inline(ui.row(5, ISSUE.title), "Show Report");
     await ui.reportSays("Not reviewed yet");
     await ui.showProblems();
     const cli = w.run(["ready", "5"]);
@@ -254,6 +261,10 @@ describe("the gate in the editor", () => {
     await ui.pick("Run the gate");
     await ui.reportSays("1 of 1 pass");
     await ui.command("View: Close All Editors");
+    await gone(ui.tab("Ready Gate #8"));
+    // The host has heard of the closing by the time that it has answered a later command.
+    await ui.command("Sequant: Show Log");
+    await see(ui.page.locator(".part.panel").getByText("#8"));
     qa.release();
     const note = ui.notification("gaps remain");
     await see(note.getByText("(command:workbench.action.showCommands)"));

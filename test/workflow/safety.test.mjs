@@ -175,7 +175,7 @@ describe("a run that is cut short", () => {
   });
 
   it("leaves no grandchild after a timeout", async () => {
-    const { running, pid } = await startStubbornCheck("--timeout", "3");
+    const { running, pid } = await startStubbornCheck("--timeout", "6");
     ended(await running, 1, "TIMEOUT");
     assert.equal(isAlive(pid), false);
   });

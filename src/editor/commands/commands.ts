@@ -2,7 +2,6 @@
 import * as vscode from "vscode";
 import { UserError } from "../../gate/errors";
 import type { Run } from "../../gate/run";
-import { reportMarkdown } from "../../report/markdown";
 import type { Documents } from "../documents";
 import { openLocation } from "../locations";
 import { log } from "../log";
@@ -11,13 +10,17 @@ import { isBusy, outcomeFor, type Row } from "../model/row";
 import { reportingErrors } from "../notify";
 import type { Panels } from "../panels";
 import { SECTION } from "../settings";
+import { fixTask, retryTask } from "../tasks/follow-on";
+import { stop } from "../tasks/jobs";
 import type { Tasks } from "../tasks/tasks";
 import type { Tree } from "../tree/tree";
 import { chooseAgent } from "./choose-agent";
+import { copyReport } from "./copy";
+import { askReason, chooseItem, recordDecision } from "./decisions";
 import { showFailedPhases } from "./failed-phases";
 import { implementCommand, linkBranchCommand, startIssueCommand } from "./issues";
 import { openIssue, openTerminal, openWorktree } from "./open";
-import { askReason, chooseItem, confirmRevert, fixTask, openDiff, recordDecision, retryTask, revert, stop } from "./results";
+import { confirmRevert, openDiff, revert } from "./rounds";
 import { askRunOptions } from "./run-options";
 import { chooseRow, NO_REPOSITORY, resultOf, subjectIn, type Choice, type Subject } from "./subject";
 
@@ -58,13 +61,13 @@ export function registerCommands(model: Model, tasks: Tasks, panels: Panels, tre
     },
     preview: onRow("Preview", PRESENT, (row) => panels.showPreview(row.path)),
     stop: onRow("Stop", RUNNING, stop),
-    retry: onRun("Retry", (row, run) => tasks.startOn(row, retryTask(run))),
+    retry: onRun("Retry", (row, run) => tasks.startOn(row, retryTask(run, model.folderOf(row.project)))),
     startIssue: () => startIssueCommand(model),
     implement: (argument) => implementCommand(model, tasks, argument),
     linkBranch: (argument) => linkBranchCommand(model, argument),
 
     showReport: onRow("Show Report", {}, (row, { item }) => panels.show(row.path, item ? { reveal: item, run: row.reviewed } : {})),
-    copyReport: onRun("Copy Report", (_row, run) => vscode.env.clipboard.writeText(reportMarkdown(run))),
+    copyReport: onRun("Copy Report", (row, run) => copyReport(row, run)),
     showFailedPhases: () => showFailedPhases(model, panels, documents),
     openEvidence: onRun("Open Evidence", (row, run, { item }) => {
       const { gaps, criteria, commit } = outcomeFor(run);
@@ -74,7 +77,7 @@ export function registerCommands(model: Model, tasks: Tasks, panels: Panels, tre
     }),
 
     fixGap: onRun("Fix Gap", async (row, run, { item }) =>
-      tasks.startOn(row, fixTask(run, (await chooseItem(row, item, "gap that can be fixed")).id)),
+      tasks.startOn(row, fixTask(run, model.folderOf(row.project), (await chooseItem(row, item, "gap that can be fixed")).id)),
     ),
     acceptGap: deciding("Accept Gap", "open gap", "Why it need not be fixed"),
     verifyCriterion: deciding("I Verified This", "pending criterion", "How you verified it"),

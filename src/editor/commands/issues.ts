@@ -5,7 +5,7 @@ import { messageOf, UserError } from "../../gate/errors";
 import { readIssueNumber } from "../../gate/options";
 import { linkBranch, listBases, listOpenIssues, startIssue, type Project } from "../../workflow";
 import type { Model } from "../model/model";
-import { answerTo, notify } from "../notify";
+import { answerTo, notify, objectionTo } from "../notify";
 import { plainLine } from "../plain";
 import { editorHost } from "../settings";
 import type { Tasks } from "../tasks/tasks";
@@ -101,12 +101,11 @@ async function pickIssue(model: Model, project: Project, title: string): Promise
     description: hasWorktree(model, project, issue) ? "has a worktree" : "",
   });
   let listed: Item[] = [];
+  // A typed number is the answer, whatever the list shows at that moment: Enter on "71" never means #712.
+  const typedNumber = () => (objectionTo(() => readIssueNumber(picker.value)) ? undefined : readIssueNumber(picker.value));
   const fill = () => {
-    const typed = /^#?[1-9]\d{0,8}$/.test(picker.value.trim()) ? readIssueNumber(picker.value) : undefined;
-    // The typed number comes first, so that Enter on "7" never means #712.
-    const exact = typed === undefined ? [] : [{ ...(listed.find(({ issue }) => issue === typed) ?? itemOf(typed, "")), alwaysShow: true }];
-    picker.items = [...exact, ...listed.filter(({ issue }) => issue !== typed)];
-    if (exact.length > 0) picker.activeItems = exact;
+    const typed = typedNumber();
+    picker.items = typed ? [{ ...(listed.find(({ issue }) => issue === typed) ?? itemOf(typed, "")), alwaysShow: true }] : listed;
   };
   const controller = new AbortController();
   const load = async () => {
@@ -121,7 +120,10 @@ async function pickIssue(model: Model, project: Project, title: string): Promise
   };
   const picked = new Promise<number | undefined>((resolve) => {
     picker.onDidChangeValue(fill);
-    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0].issue));
+    picker.onDidAccept(() => {
+      const issue = typedNumber() ?? picker.selectedItems[0]?.issue;
+      if (issue) resolve(issue);
+    });
     picker.onDidHide(() => resolve(undefined));
   });
   picker.show();

@@ -12,6 +12,7 @@ import { chooseModel, fullId } from "./models";
 /** Each request may be billed, and there may be no budget. */
 const MOST_REQUESTS_IN_A_TURN = 150;
 const LONGEST_RESULT_CHARS = 40_000;
+const NO_ROOM = "[This result is left out: those before it took all the room. Make the call again, with fewer others.]";
 const JUSTIFICATION = "Sequant reviews an issue's branch against its acceptance criteria and fixes the gaps that it finds.";
 
 export function openSession(task: AgentTask): AgentSession {
@@ -67,7 +68,13 @@ export function openSession(task: AgentTask): AgentSession {
       const { text, calls } = await unlessStopped(ask(parts));
       if (calls.length === 0) return text;
       const results = new Map<string, string>();
-      for (const { callId, name, input } of calls) results.set(callId, await parts.tools.call(name, input));
+      // The newest results cannot be dropped to make room, so together they get about a third of the input.
+      let room = parts.model.maxInputTokens;
+      for (const { callId, name, input } of calls) {
+        const result = await parts.tools.call(name, input);
+        room -= result.length;
+        results.set(callId, room >= 0 || results.size === 0 || result.length <= NO_ROOM.length ? result : NO_ROOM);
+      }
       await unlessStopped(parts.conversation.addResults(results));
     }
     throw new Stop("AGENT_ERROR", `${parts.model.name} made ${MOST_REQUESTS_IN_A_TURN} requests without an answer. Try a stronger model.`);

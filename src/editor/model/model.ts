@@ -3,7 +3,7 @@ import path from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../../gate/errors";
 import { lastReview } from "../../gate/outcome";
-import { pathKey, relativeInside } from "../../system/paths";
+import { innermostAround, pathKey } from "../../system/paths";
 import { openProject, refreshIssueTexts, type Project } from "../../workflow";
 import { inBackground, log } from "../log";
 import { editorHost } from "../settings";
@@ -62,13 +62,14 @@ export class Model {
 
   rowAt = (worktree: string): Row | undefined => this.byKey.get(pathKey(worktree));
 
-  /** Worktrees may lie inside one another, so the innermost one counts, whether or not it has an issue. */
+  /** The innermost worktree counts, whether or not it has an issue. */
   rowHolding(uri: vscode.Uri): Row | undefined {
     if (uri.scheme !== "file") return undefined;
-    const file = this.paths.realPathOf(uri);
-    const holders = this.repositories.flatMap(({ worktrees }) => worktrees).filter((tree) => relativeInside(tree.path, file) !== undefined);
-    const [innermost] = holders.sort((a, b) => b.path.length - a.path.length);
-    return innermost && this.rowAt(innermost.path);
+    const holder = innermostAround(
+      this.paths.realPathOf(uri),
+      this.repositories.flatMap(({ worktrees }) => worktrees),
+    );
+    return holder && this.rowAt(holder.path);
   }
 
   /** Shows a run of this window. Call it again whenever the job has changed. */
@@ -126,7 +127,6 @@ export class Model {
     });
     for (const repository of known.values()) if (!this.repositories.includes(repository)) repository.dispose();
     const plainFolders = folders.filter((folder) => !this.byFolder.has(folder));
-    // `git init` may have finished between the reading and a new watcher's start.
     if (this.futureRepositories.watch(plainFolders.map(({ uri }) => path.join(uri.fsPath, ".git", "*")))) void this.refresh();
   }
 

@@ -8,6 +8,7 @@ const ANY = "*";
 /** Watches files and folders that may come and go. A path that ends in `*` stands for everything directly in its folder. */
 export class PathWatcher {
   private readonly watchers = new Map<string, FSWatcher>();
+  private paths = new Set<string>();
   private names = new Map<string, Set<string>>();
   private disposed = false;
 
@@ -16,13 +17,19 @@ export class PathWatcher {
     private readonly onError: (error: Error) => void,
   ) {}
 
-  /** Replaces the watched paths. Call it again after each change. True if it now watches a folder that it did not before. */
+  /**
+   * Replaces the watched paths. Call it again after each change.
+   * True if one of them went unwatched until now: it may have changed unseen, so what was read before must be read again.
+   */
   watch(paths: string[]): boolean {
-    const earlier = new Set(this.watchers.keys());
+    const [earlierFolders, earlierPaths] = [new Set(this.watchers.keys()), this.paths];
+    this.paths = new Set(this.disposed ? [] : paths);
     this.names = new Map();
-    if (!this.disposed) for (const file of paths) this.add(file);
-    for (const folder of earlier) if (!this.names.has(folder)) this.drop(folder);
-    return [...this.watchers.keys()].some((folder) => !earlier.has(folder));
+    for (const file of this.paths) this.add(file);
+    for (const folder of earlierFolders) if (!this.names.has(folder)) this.drop(folder);
+    return (
+      [...this.watchers.keys()].some((folder) => !earlierFolders.has(folder)) || [...this.paths].some((file) => !earlierPaths.has(file))
+    );
   }
 
   dispose(): void {
@@ -58,7 +65,11 @@ export class PathWatcher {
     const mayBeGone = event === "rename" && (name === null || name === path.basename(folder));
     if (mayBeGone) this.drop(folder);
     const names = this.names.get(folder);
-    if (mayBeGone || name === null || names?.has(ANY) || names?.has(name)) this.onChange(name ?? "");
+    if (!(mayBeGone || name === null || names?.has(ANY) || names?.has(name))) return;
+    // Watchers follow a folder that is moved away, as to the Trash, and would never see the one that takes its place.
+    const moved = path.join(folder, name ?? "", path.sep);
+    if (event === "rename") for (const other of this.watchers.keys()) if (`${other}${path.sep}`.startsWith(moved)) this.drop(other);
+    this.onChange(name ?? "");
   }
 
   private drop(folder: string): void {

@@ -51,7 +51,7 @@ export class Repository {
       log().error(this.problem);
     }
     // After a failure too, or a repository that is made again would go unseen.
-    await this.watchGit();
+    if (this.gitFiles.watch(await gitPaths(this.project.commonDir, this.worktrees, this.statuses))) void this.refresh();
     if (this.statuses.some(({ run }) => run && isLive(run) && !this.owner.drives(run.id))) {
       this.timer = setTimeout(() => void this.refreshRuns(), LIVENESS_MS);
     }
@@ -72,19 +72,14 @@ export class Repository {
 
   private async read(): Promise<void> {
     const { logsDir, locksDir, storeDir } = this.project;
-    this.gateFiles.watch([logsDir, locksDir, path.join(storeDir, "issues")].map((folder) => path.join(folder, "*")));
+    const contents = [logsDir, locksDir, path.join(storeDir, "issues")].map((folder) => path.join(folder, "*"));
+    this.gateFiles.watch([storeDir, path.dirname(locksDir), ...contents]);
     if (this.gitChanged) {
       this.gitChanged = false;
       this.worktrees = await listWorktrees(this.project);
-      await this.watchGit();
     }
     const statuses = await readStatuses(this.project, this.worktrees);
     this.statuses = await Promise.all(statuses.map(async (status) => ({ ...status, reviewed: await this.lastReviewed(status) })));
-  }
-
-  private async watchGit(): Promise<void> {
-    // Something may have changed between the reading and a new watcher's start.
-    if (this.gitFiles.watch(await gitPaths(this.project.commonDir, this.worktrees, this.statuses))) void this.refresh();
   }
 
   private async lastReviewed({ run, issue }: IssueWorktree): Promise<Run | undefined> {
@@ -103,11 +98,12 @@ export class Repository {
 /** What changes when a worktree comes or goes, switches branch or is linked to an issue, and when its branch or base moves or is pushed. */
 async function gitPaths(commonDir: string, worktrees: Worktree[], statuses: Status[]): Promise<string[]> {
   const list = (folder: string) => readdir(path.join(commonDir, folder)).catch(() => []);
-  const [linked, remotes] = await Promise.all([list("worktrees"), list("refs/remotes")]);
+  const [linked, remotes, reftable] = await Promise.all([list("worktrees"), list("refs/remotes"), list("reftable")]);
+  const ofEachWorktree = ["HEAD", "gitdir", ...(reftable.length > 0 ? ["reftable/*"] : [])];
   const judged = new Set(statuses.flatMap(({ run }) => (run ? [run.base.branch, run.branch ?? run.base.branch] : [])));
   const inside = [
     ...["HEAD", "config", "packed-refs", "reftable/*", "worktrees/*", "refs/remotes/*"],
-    ...linked.flatMap((name) => ["HEAD", "gitdir", "reftable"].map((file) => `worktrees/${name}/${file}`)),
+    ...linked.flatMap((name) => ofEachWorktree.map((file) => `worktrees/${name}/${file}`)),
     ...worktrees.flatMap(({ branch }) => (branch ? [`refs/heads/${branch}`] : [])),
     ...[...judged].flatMap((branch) => [`refs/heads/${branch}`, ...remotes.map((remote) => `refs/remotes/${remote}/${branch}`)]),
   ];

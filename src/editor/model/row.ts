@@ -1,5 +1,5 @@
 // One issue worktree as every view sees it, and the words that the views share.
-import type { AssessedGap } from "../../gate/assessment";
+import { isOpen, type AssessedGap } from "../../gate/assessment";
 import { outcomeOf, type Outcome } from "../../gate/outcome";
 import { isLive, type Phase, type Run } from "../../gate/run";
 import type { IssueWorktree, Project } from "../../workflow";
@@ -41,7 +41,7 @@ export const isStarting = (row: Row): boolean => row.job !== undefined && row.jo
 
 export const isBusy = (row: Row): boolean => isStarting(row) || (row.run !== undefined && isLive(row.run));
 
-export const openGaps = (run: Run): AssessedGap[] => outcomeFor(run).gaps.filter((gap) => !gap.accepted);
+export const openGaps = (run: Run): AssessedGap[] => outcomeFor(run).gaps.filter(isOpen);
 
 export const isMerged = (row: Row): boolean => row.outdated === "merged";
 

@@ -58,6 +58,10 @@ export function readRequest(model: Model, folder: vscode.WorkspaceFolder | undef
   const issue = fields.issue === undefined ? implied?.issue : readIssueNumber(fields.issue);
   if (issue === undefined) throw new UserError(`The task needs "issue", since ${named ?? "this folder"} is not the worktree of an issue.`);
   const worktree = named ?? (fields.issue === undefined ? implied?.path : undefined);
-  const options = { ...optionsFromSettings(folder ?? model.folderOf(project)), ...readRunOptions(definition, nameOf) };
-  return { ...fields, project, target: { issue, worktree }, options };
+  return { ...fields, project, target: { issue, worktree }, options: optionsOf(definition, folder ?? model.folderOf(project)) };
 }
+
+export const optionsOf = (definition: Definition, folder: vscode.WorkspaceFolder | undefined): RunOptions => ({
+  ...optionsFromSettings(folder),
+  ...readRunOptions(definition, nameOf),
+});

@@ -2,17 +2,26 @@ import pLimit from "p-limit";
 import * as vscode from "vscode";
 import { messageOf, NoAgentError, UserError } from "../../gate/errors";
 import { counted } from "../../gate/words";
-import { readConcurrency } from "../../workflow";
+import { defaultOptions, readConcurrency, type Project } from "../../workflow";
 import type { Model } from "../model/model";
 import { hasCurrentResult, isBusy, isMerged, outcomeFor, type Row } from "../model/row";
 import { notify } from "../notify";
-import { readRequest, type Definition } from "./definition";
+import { optionsOf, readRequest, type Definition } from "./definition";
 import type { Jobs } from "./jobs";
 import type { TaskIo } from "./terminal";
 
-const isSettled = (row: Row): boolean => isMerged(row) || hasCurrentResult(row);
-
-export const isDue = (row: Row): boolean => !row.missing && !isBusy(row) && !isSettled(row);
+/** Tells the rows that need no new run. A result under a laxer policy, or against another base, answers another question. */
+export async function settledFor(model: Model, definition: Definition): Promise<(row: Row) => boolean> {
+  const termsOf = async (project: Project) => ({ ...(await defaultOptions(project)), ...optionsOf(definition, model.folderOf(project)) });
+  const terms = new Map(await Promise.all(model.repositories.map(async ({ project }) => [project, await termsOf(project)] as const)));
+  return (row) => {
+    if (!row.run || !hasCurrentResult(row)) return isMerged(row);
+    const { run } = row;
+    const { policy, base = run.base.name } = terms.get(row.project) ?? {};
+    const meetsPolicy = run.policy === policy || (run.policy === "a-plus" && outcomeFor(run).ready);
+    return meetsPolicy && [run.base.name, run.base.branch].includes(base);
+  };
+}
 
 const counts = (tally: Record<string, number>): string =>
   Object.entries(tally)
@@ -25,6 +34,7 @@ export async function gateAll(model: Model, jobs: Jobs, definition: Definition, 
   await model.checkIssueTexts(model.rows, 0);
   if (model.rows.length === 0) throw new UserError('There is no issue worktree. Make one with "Sequant: Start Issue".');
   const limit = pLimit(Math.min(...(await Promise.all(model.repositories.map(({ project }) => readConcurrency(project))))));
+  const isSettled = await settledFor(model, definition);
   const tally = { ready: 0, "not ready": 0 };
   const others = { "needed no new run": 0, "could not start": 0, skipped: 0 };
   let firstError: unknown;
@@ -33,7 +43,7 @@ export async function gateAll(model: Model, jobs: Jobs, definition: Definition, 
     // A lot may have happened while it waited for its turn.
     const row = model.rowAt(worktree);
     if (row && isSettled(row)) return void others["needed no new run"]++;
-    if (!row || !isDue(row) || signal.aborted || firstError instanceof NoAgentError) return void others.skipped++;
+    if (!row || row.missing || isBusy(row) || signal.aborted || firstError instanceof NoAgentError) return void others.skipped++;
     const io = { signal, print: (text: string) => print(`#${row.issue}  ${text}`) };
     try {
       const request = readRequest(model, model.folderOf(row.project), { ...definition, command: "ready", issue: row.issue, worktree });
@@ -58,5 +68,5 @@ export async function gateAll(model: Model, jobs: Jobs, definition: Definition, 
   print(summary);
   const buttons = { "Show Worktrees": () => vscode.commands.executeCommand("sequantGate.worktrees.focus") };
   if (!signal.aborted) notify(firstError ? "Warning" : "Information", summary, buttons);
-  return model.rows.every((row) => row.missing || isMerged(row) || (row.run && hasCurrentResult(row) && outcomeFor(row.run).ready)) ? 0 : 1;
+  return model.rows.every((row) => row.missing || isMerged(row) || (row.run && isSettled(row) && outcomeFor(row.run).ready)) ? 0 : 1;
 }

@@ -22,6 +22,11 @@ export function refuseIfBusy(rows: Row[]): void {
   if (busy) throw new UserError(`A run is already under way for #${busy.issue}. Wait for it to end, or stop it.`);
 }
 
+export function stop(row: Row): void {
+  if (row.job) row.job.cancel();
+  else if (isBusy(row)) throw new UserError(`The run of #${row.issue} was started in a terminal or another window. Stop it there.`);
+}
+
 export class Jobs {
   private readonly running = new Map<Job, Promise<unknown>>();
 

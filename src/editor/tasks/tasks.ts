@@ -1,30 +1,19 @@
 // Every run in the editor is a task, however it was started: from a command, from Run Task or from tasks.json.
 import path from "node:path";
 import * as vscode from "vscode";
-import { HARD_ERROR, STOP_REASONS } from "../../gate/stop-reasons";
-import { messageOf, NoAgentError } from "../../gate/errors";
-import type { Run } from "../../gate/run";
-import { previewBlocks } from "../../report/preview";
-import { renderText, unpainted } from "../../report/render-text";
-import { reportBlocks } from "../../report/report";
-import { previewGate, type Project } from "../../workflow";
+import type { Project } from "../../workflow";
 import type { Model } from "../model/model";
-import { agentsOf, outcomeFor, titleOf, type Row } from "../model/row";
-import { notify, showError } from "../notify";
+import { isBusy, titleOf, type Row } from "../model/row";
 import type { Panels } from "../panels";
 import { plainLine } from "../plain";
-import { CHOOSE_AGENT } from "../remedies";
-import { editorHost } from "../settings";
-import { readFields, readRequest, TASK_TYPE, type Definition } from "./definition";
-import { gateAll, isDue } from "./gate-all";
+import { readRequest, TASK_TYPE, type Definition } from "./definition";
+import { execute } from "./execute";
+import { settledFor } from "./gate-all";
 import { Jobs, refuseIfBusy, rowsFor } from "./jobs";
-import { taskTerminal, type TaskIo } from "./terminal";
+import { taskTerminal } from "./terminal";
 import { settleUnsaved } from "./unsaved";
 
 type Folder = vscode.WorkspaceFolder | undefined;
-
-/** The panel has the whole report. */
-const LISTED_IN_TERMINAL = 50;
 
 export class Tasks implements vscode.TaskProvider {
   readonly jobs: Jobs;
@@ -71,7 +60,10 @@ export class Tasks implements vscode.TaskProvider {
 
   private async startIn(folder: Folder, definition: Definition): Promise<void> {
     const all = definition.command === "all";
-    const rows = all ? this.model.rows.filter(isDue) : rowsFor(this.model, readRequest(this.model, folder, definition));
+    const isSettled = all && (await settledFor(this.model, definition));
+    const rows = isSettled
+      ? this.model.rows.filter((row) => !row.missing && !isBusy(row) && !isSettled(row))
+      : rowsFor(this.model, readRequest(this.model, folder, definition));
     refuseIfBusy(rows);
     // Before the task starts, since VS Code then saves every editor without asking.
     await settleUnsaved(this.model, rows);
@@ -81,8 +73,10 @@ export class Tasks implements vscode.TaskProvider {
   }
 
   private build(folder: Folder, definition: Definition, configured?: vscode.Task): vscode.Task {
+    const { model, jobs, panels } = this;
+    const context = { model, jobs, panels, folder, start: (other: Definition) => this.startIn(folder, other) };
     const execution = new vscode.CustomExecution((resolved) =>
-      Promise.resolve(taskTerminal((io) => this.execute(folder, resolved as Definition, io))),
+      Promise.resolve(taskTerminal((io) => execute(context, resolved as Definition, io))),
     );
     // VS Code recognises a task from tasks.json by its definition object.
     const identity = configured?.definition ?? { type: TASK_TYPE, ...definition };
@@ -98,47 +92,6 @@ export class Tasks implements vscode.TaskProvider {
     const reveal = definition.dryRun ? vscode.TaskRevealKind.Always : vscode.TaskRevealKind.Never;
     task.presentationOptions = { reveal, clear: true, echo: false };
     return task;
-  }
-
-  private async execute(folder: Folder, definition: Definition, io: TaskIo): Promise<number> {
-    try {
-      await this.model.loaded;
-      if (readFields(definition).command === "all") return await gateAll(this.model, this.jobs, definition, io);
-      const request = readRequest(this.model, folder, definition);
-      if (request.dryRun) {
-        const preview = await previewGate(request.project, request.target, request.options, { ...editorHost(), signal: io.signal });
-        io.print(renderText(previewBlocks(preview), unpainted));
-        return 0;
-      }
-      const run = await this.jobs.run(request, io, ({ worktree }) => this.panels.show(worktree, { preserveFocus: true }));
-      io.print(`\n${renderText(reportBlocks(run, outcomeFor(run), { most: LISTED_IN_TERMINAL }), unpainted)}`);
-      this.announce(run);
-      return outcomeFor(run).exitCode;
-    } catch (error) {
-      if (error instanceof vscode.CancellationError || io.signal.aborted) return STOP_REASONS.CANCELLED.exitCode;
-      io.print(messageOf(error));
-      if (error instanceof NoAgentError) this.offerBuiltin(error, folder, definition);
-      else showError(error);
-      return HARD_ERROR;
-    }
-  }
-
-  private announce(run: Run): void {
-    const { ready, state, reason, headline } = outcomeFor(run);
-    if (reason === "CANCELLED" || this.panels.isInView(run.worktree)) return;
-    const level = ready || state === "implemented" ? "Information" : "Warning";
-    notify(level, `#${run.number} ${plainLine(run.issue.title, 80)}. ${headline} (${agentsOf(run)}).`, {
-      "Show Report": () => this.panels.show(run.worktree),
-    });
-  }
-
-  private offerBuiltin(error: NoAgentError, folder: Folder, definition: Definition): void {
-    // builtin can review, but it cannot implement an issue.
-    const canServe = definition.command !== "run";
-    notify("Warning", canServe ? `${error.message} Or use builtin, which runs the checks and tests with no model.` : error.message, {
-      ...(canServe && { "Use builtin": () => this.startIn(folder, { ...definition, agent: "builtin" }) }),
-      ...CHOOSE_AGENT,
-    });
   }
 }
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { AssessedCriterion, AssessedGap } from "../../gate/assessment";
+import { countsAsMet, type AssessedCriterion, type AssessedGap } from "../../gate/assessment";
 import type { Phase } from "../../gate/run";
 import { isBusy, isMerged, outcomeFor, type Row } from "../model/row";
 
@@ -23,9 +23,9 @@ export function rowIcon(row: Row): vscode.ThemeIcon {
   return reason === "NEEDS_HUMAN" ? waiting("question") : failed();
 }
 
-export function criterionIcon({ status, confirmed }: AssessedCriterion): vscode.ThemeIcon {
-  if (status === "MET" || confirmed) return passed("check");
-  return status === "PENDING" ? waiting("question") : failed("close");
+export function criterionIcon(criterion: AssessedCriterion): vscode.ThemeIcon {
+  if (countsAsMet(criterion)) return passed("check");
+  return criterion.status === "PENDING" ? waiting("question") : failed("close");
 }
 
 export function gapIcon(gap: AssessedGap): vscode.ThemeIcon {

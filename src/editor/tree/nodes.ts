@@ -1,10 +1,11 @@
 // What the tree shows. A node is plain data, and is also the argument of the commands in its menus.
 import * as vscode from "vscode";
-import { awaitsPerson, type AssessedCriterion, type AssessedGap } from "../../gate/assessment";
-import type { Outdated } from "../../gate/outcome";
+import { awaitsPerson, countsAsMet, type AssessedCriterion, type AssessedGap } from "../../gate/assessment";
+import { placeOf } from "../../gate/locations";
 import { isLive, type Phase, type Run } from "../../gate/run";
 import { shortCommit, counted } from "../../gate/words";
 import { formatDuration, formatTokens } from "../../report/format";
+import { OUTDATED } from "../../report/outdated";
 import type { Subject } from "../commands/subject";
 import { agentsOf, isBusy, isStarting, openGaps, outcomeFor, phaseName, stateLabel, titleOf, type Row } from "../model/row";
 import { joined, plain, plainLine } from "../plain";
@@ -19,12 +20,6 @@ const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 /** A longer group would push the rest of the tree out of view. */
 const MOST_UNFOLDED = 25;
 const GROUP_ICONS = { Criteria: "tasklist", Gaps: "list-unordered", Passes: "pulse" };
-const OUTDATED: Record<Outdated, string> = {
-  commit: "The branch has moved since this result. Run the gate again.",
-  issue: "The issue's text has changed since this result. Run the gate again.",
-  base: "The branch now conflicts with its base. Resolve that, then run the gate again.",
-  merged: "The base now holds this work, so you can remove the worktree.",
-};
 
 /** Menus match these words in `viewItem`. */
 const tags = (...words: (string | false | undefined)[]) => words.filter(Boolean).join(" ");
@@ -56,7 +51,7 @@ export function rowNode(row: Row, repositoryName: string | undefined): TreeNode 
       tooltip: paragraphs(
         titleOf(row),
         row.missing && "Its folder has been deleted. `git worktree prune` forgets it.",
-        row.outdated && OUTDATED[row.outdated],
+        row.outdated && `${OUTDATED[row.outdated].headline}. ${OUTDATED[row.outdated].advice}`,
         outcome && `${outcome.headline}${row.outdated ? " (at the time)." : `. ${outcome.advice}`}`,
         run && outcome && joined(shortCommit(outcome.commit), `policy ${run.policy}`, agentsOf(run)),
         `${row.branch ?? "Detached"} in ${row.path}`,
@@ -95,7 +90,7 @@ function partsOf(row: Row, run: Run): TreeNode[] {
     command: opening("showReport"),
   });
   const itemNode = (id: string, view: vscode.TreeItem) => node(id, { ...view, command: opening("openEvidence", id) }, { item: id });
-  const met = criteria.filter((criterion) => criterion.status === "MET" || criterion.confirmed).length;
+  const met = criteria.filter(countsAsMet).length;
   const [open, blocking] = [openGaps(run).length, gaps.filter((gap) => gap.blocking).length];
   const gapCounts = joined(`${open} open`, blocking > 0 && `${blocking} blocking`, open < gaps.length && `${gaps.length - open} accepted`);
   return [
@@ -130,7 +125,7 @@ function gapView(gap: AssessedGap, settled: boolean): vscode.TreeItem {
   const standing = accepted ? "accepted" : gap.blocking ? "blocking" : !gap.fixable && "report-only";
   return {
     label: plainLine(gap.description),
-    description: plainLine(joined(standing, gap.category, location && [location.file, location.line].filter(Boolean).join(":"))),
+    description: plainLine(joined(standing, gap.category, location && placeOf(location))),
     iconPath: gapIcon(gap),
     tooltip: paragraphs(
       gap.description,
