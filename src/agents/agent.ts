@@ -43,6 +43,8 @@ export interface AgentTask extends AgentPlan {
   onUsage: (tokens: number, model?: string) => void;
   onActivity: (text: string) => void;
   onRefused: (command: string) => void;
+  /** Something that the user should know, and that does not stop the run. */
+  onNote: (text: string) => void;
 }
 
 export interface AgentSession {

@@ -12,7 +12,15 @@ const text = z.nullish(z.string());
 const Usage = z.object({ input_tokens: count, cache_creation_input_tokens: count, output_tokens: count });
 
 const ClaudeEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("system"), subtype: text, session_id: text, error: text, attempt: count, retry_delay_ms: count }),
+  z.object({
+    type: z.literal("system"),
+    subtype: text,
+    session_id: text,
+    error: text,
+    attempt: count,
+    retry_delay_ms: count,
+    mcp_servers: z.nullish(z.array(z.object({ name: z.string(), status: text }))),
+  }),
   z.object({ type: z.literal("rate_limit_event"), rate_limit_info: z.object({ status: text, resetsAt: count }) }),
   z.object({
     type: z.literal("stream_event"),
@@ -64,6 +72,9 @@ export class ClaudeStream {
     switch (event?.type) {
       case "system":
         this.sessionId = event.session_id ?? this.sessionId;
+        for (const { name, status } of event.mcp_servers ?? [])
+          if (status === "failed" || status === "needs-auth")
+            this.task.onNote(`The MCP server ${name} did not connect (${status}), so the agent lacks its tools.`);
         return event.subtype === "api_retry" ? this.onRetry(event) : undefined;
       case "rate_limit_event":
         if (event.rate_limit_info.status === "rejected" && event.rate_limit_info.resetsAt)

@@ -48,10 +48,14 @@ function openSession(task: AgentTask, configuredPath?: string): AgentSession {
       { onStdout: lines.add, onStderr: stderr.add },
     );
   }
-  const started = start().catch((error: unknown) => messageOf(error));
+  let started = start().catch(messageOf);
+  let isWarmingUp = true;
 
   return {
     async send(message) {
+      // It may have waited for minutes, and nothing is lost by starting again before its first turn.
+      if (isWarmingUp && (await started.then((early) => typeof early !== "string" && early.hasEnded()))) started = start().catch(messageOf);
+      isWarmingUp = false;
       const claude = await started;
       task.signal.throwIfAborted();
       if (typeof claude === "string") throw new Stop("AGENT_ERROR", `Claude Code could not be started. ${claude}`);

@@ -6,7 +6,9 @@ import { CHECK_KINDS, type Check } from "./check";
 /** A target that wraps one of `others` may add variables or further steps, so it takes that check's place, unless it adds nothing. */
 export async function withMakeTargets(root: string, others: readonly Check[]): Promise<Check[]> {
   const texts = await Promise.all(["GNUmakefile", "makefile", "Makefile"].map((name) => readText(path.join(root, name))));
-  const makefile = texts.find(Boolean) ?? "";
+  const main = texts.find(Boolean) ?? "";
+  const included = [...main.matchAll(/^-?include +([\w./ -]+)\r?$/gm)].flatMap(([, names = ""]) => names.trim().split(/ +/));
+  const makefile = [main, ...(await Promise.all(included.map((name) => readText(path.join(root, name)).catch(() => ""))))].join("\n");
   const ruleOf = (target: string) => makeRule(makefile, target);
 
   return CHECK_KINDS.flatMap((kind): Check[] => {

@@ -7,6 +7,8 @@ import { CHECK_SCRIPTS, readManifest } from "../gate/check-scripts";
 import { exists, readText, unlessMissing } from "../system/files";
 import { parseJsonAs } from "../system/json";
 import { withPaths, type Check, type Detected } from "./check";
+import { differsFromLockfile } from "./lockfile";
+import type { Package } from "./package-links";
 
 const LOCKFILES = {
   "pnpm-lock.yaml": "pnpm",
@@ -29,6 +31,8 @@ const Needs = z.object({
   packageManager: z.catch(z.string(), ""),
 });
 
+const Links = z.object({ name: z.optional(z.string()), dependencies: names, devDependencies: names, peerDependencies: names });
+
 export async function detectNode(folder: string): Promise<Detected | undefined> {
   const text = await readText(path.join(folder, "package.json"));
   if (text === undefined) return undefined;
@@ -38,8 +42,11 @@ export async function detectNode(folder: string): Promise<Detected | undefined> 
   const needs = Needs.parse(manifest);
   const has = (name: string) => exists(path.join(folder, name));
 
-  const locks = await Promise.all(Object.entries(LOCKFILES).map(async ([file, manager]) => ((await has(file)) ? [manager] : [])));
-  const manager = /^(npm|pnpm|yarn|bun)@/.exec(needs.packageManager)?.[1] ?? locks.flat()[0] ?? "npm";
+  const locks = (
+    await Promise.all(Object.entries(LOCKFILES).map(async ([file, owner]) => ((await has(file)) ? [{ file, owner }] : [])))
+  ).flat();
+  const manager = /^(npm|pnpm|yarn|bun)@/.exec(needs.packageManager)?.[1] ?? locks[0]?.owner ?? "npm";
+  const lockfile = locks.find(({ owner }) => owner === manager)?.file;
   const checks = Object.entries(CHECK_SCRIPTS).flatMap(([script, kind]): Check[] => {
     const body = scripts[script];
     if (body === undefined || body.includes("no test specified")) return [];
@@ -63,8 +70,8 @@ export async function detectNode(folder: string): Promise<Detected | undefined> 
   });
 
   const coversSubfolders = Boolean(needs.workspaces) || (await has("pnpm-workspace.yaml"));
-  const installed =
-    (await has(".pnp.cjs")) || ((!coversSubfolders || (await has("node_modules"))) && (await hasDependencies(folder, needs)));
+  const present = (await has(".pnp.cjs")) || ((!coversSubfolders || (await has("node_modules"))) && (await hasDependencies(folder, needs)));
+  const installed = present && !(lockfile && (await differsFromLockfile(folder, manager, lockfile)));
   // Installing through a link would empty some other checkout's node_modules.
   const borrowed = (await lstat(path.join(folder, "node_modules")).catch(unlessMissing))?.isSymbolicLink();
   if (installed || borrowed) return { checks, coversSubfolders, setup: [] };
@@ -72,8 +79,13 @@ export async function detectNode(folder: string): Promise<Detected | undefined> 
   return {
     checks,
     coversSubfolders,
-    setup: [{ name: "install", command: installCommand(manager, locks.flat().includes(manager), modernYarn) }],
+    setup: [{ name: "install", command: installCommand(manager, lockfile !== undefined, modernYarn) }],
   };
+}
+
+export async function readNodePackage(folder: string): Promise<Package | undefined> {
+  const known = parseJsonAs(Links, (await readText(path.join(folder, "package.json"))) ?? "");
+  return known && { name: known.name, needs: Object.keys({ ...known.dependencies, ...known.devDependencies, ...known.peerDependencies }) };
 }
 
 /** Each is there, in a version that the manifest allows. */

@@ -1,16 +1,20 @@
 // Finds a project's test, lint, typecheck and build commands with no configuration. Nothing else is ever run.
 import path from "node:path";
+import pLimit from "p-limit";
 import { folderOf } from "../gate/file-kinds";
 import { exists, readText } from "../system/files";
 import { CHECK_KINDS, isQuotable, quoted, withPaths, type Check, type Command, type Detected, type Toolchain } from "./check";
 import { withMakeTargets } from "./detect-make";
-import { detectNode } from "./detect-node";
+import { detectNode, readNodePackage } from "./detect-node";
 import { detectPython } from "./detect-python";
+import { PackageLinks, type Package } from "./package-links";
 
 interface Ecosystem {
   manifest: RegExp;
   /** `files` are the tracked files under `folder`, relative to it. */
   detect: (folder: string, files: readonly string[]) => Promise<Detected | undefined>;
+  /** Where the projects of a workspace are checked one by one. */
+  readPackage?: (folder: string) => Promise<Package | undefined>;
 }
 
 const detectCargo: Ecosystem["detect"] = async (folder, files) => {
@@ -42,7 +46,7 @@ const detectGo: Ecosystem["detect"] = async (folder) => {
 };
 
 const ECOSYSTEMS: Ecosystem[] = [
-  { manifest: /(?:^|\/)package\.json$/, detect: detectNode },
+  { manifest: /(?:^|\/)package\.json$/, detect: detectNode, readPackage: readNodePackage },
   { manifest: /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|(?:pytest|tox)\.ini|[\w-]*requirements[\w-]*\.txt)$/, detect: detectPython },
   { manifest: /(?:^|\/)Cargo\.toml$/, detect: detectCargo },
   { manifest: /(?:^|\/)go\.mod$/, detect: detectGo },
@@ -63,25 +67,32 @@ export async function detectToolchain(root: string, tracked: readonly string[], 
 
 /** The root's project, and each project in a subfolder that the branch affects, for whatever no enclosing workspace does for it. */
 async function detectIn(
-  { manifest, detect }: Ecosystem,
+  { manifest, detect, readPackage }: Ecosystem,
   root: string,
   tracked: readonly string[],
   changed: readonly string[],
 ): Promise<Toolchain> {
   const nested = new Set(tracked.filter((file) => manifest.test(file) && !NOT_A_PROJECT.test(file)).map(folderOf));
+  const folders = [...nested].filter(isQuotable);
+  const packages = await pLimit(16).map(folders, async (folder) => [folder, await readPackage?.(path.join(root, folder))] as const);
+  const links = new PackageLinks(new Map(packages));
+  const isChanged = (folder: string) => changed.some((file) => file.startsWith(`${folder}/`));
+  const usersOfChanged = links.usersOf(folders.filter(isChanged));
 
   const projects: (Detected & { folder: string })[] = [];
-  for (const folder of ["", ...[...nested].filter(isQuotable).sort()]) {
+  for (const folder of ["", ...links.inOrder]) {
     const workspaces = projects.filter((outer) => outer.coversSubfolders && (outer.folder === "" || folder.startsWith(`${outer.folder}/`)));
     // In a workspace, a change to one package can break another.
     const isAffected =
       folder === "" ||
-      changed.some((file) => file.startsWith(`${folder}/`)) ||
-      workspaces.some(({ checks }) => !checks.some(({ kind }) => kind === "test"));
-    if (!isAffected) continue;
+      isChanged(folder) ||
+      workspaces.some(({ checks }) => usersOfChanged.has(folder) || !checks.some(({ kind }) => kind === "test"));
+    // One that others need is built for them.
+    if (!isAffected && !(workspaces.length > 0 && links.isNeeded(folder))) continue;
     const own = await detect(path.join(root, folder), folder ? under(folder, tracked) : tracked);
     if (!own) continue;
-    const checks = own.checks.filter(({ kind }) => !workspaces.some((outer) => outer.checks.some((check) => check.kind === kind)));
+    const isCovered = (kind: Check["kind"]) => workspaces.some((outer) => outer.checks.some((check) => check.kind === kind));
+    const checks = own.checks.filter(({ kind }) => (isAffected || kind === "build") && !isCovered(kind));
     const needsInstall = workspaces.length === 0 && (checks.length > 0 || own.coversSubfolders);
     projects.push({ ...own, ...inFolder(folder, { setup: needsInstall ? own.setup : [], checks }), folder });
   }

@@ -21,7 +21,14 @@ export function startLiveBox(issue: number): Watcher {
   const update = createLogUpdate(stream);
   const paint = paintFor(stream);
   let run: Run | undefined;
-  const draw = () => update(boxLines(issue, run, { now: Date.now(), columns: stream.columns, paint }).join("\n"));
+  let height = 0;
+  const draw = () => {
+    const lines = boxLines(issue, run, { now: Date.now(), columns: stream.columns, paint });
+    // log-update redraws only the lines that differ, and loses the last ones when there come to be more.
+    if (lines.length !== height) update.clear();
+    height = lines.length;
+    update(lines.join("\n"));
+  };
   const timer = setInterval(draw, FRAME_MS);
   draw();
   return {

@@ -43,7 +43,7 @@ export const STOP_REASONS = {
   LOOP_FAILED: blocked(
     "Fix failed",
     "Not ready: the fix round failed",
-    "The fixer's edits are still in the worktree. Commit or discard them, then run the gate again.",
+    "Any edits of the fixer are still in the worktree. Commit or discard them, then run the gate again.",
   ),
   TOKEN_BUDGET: blocked("Over budget", "Not ready: the token budget ran out", "Run the gate again with a larger budget, or with none."),
   TIMEOUT: blocked("Timed out", "Not ready: a phase ran out of time", "Run the gate again with a longer timeout."),

@@ -38,8 +38,11 @@ async function namedBase(git: Git, config: GitConfig, wanted: string, fetch: boo
   const name = wanted.replace(/^refs\/(?:heads|remotes)\//, "");
   const explicit = config.remotes.find((remote) => name.startsWith(`${remote}/`));
   const remote = explicit ?? config.baseRemote;
-  const found = remote && (await onRemote(git, remote, explicit ? name.slice(explicit.length + 1) : name, fetch));
-  if (found) return found;
+  // In a fork, a branch that others are stacked on is often on the fork alone.
+  for (const candidate of new Set([remote, ...(explicit ? [] : config.remotes.filter((other) => other === "origin"))])) {
+    const found = candidate && (await onRemote(git, candidate, explicit ? name.slice(explicit.length + 1) : name, fetch));
+    if (found) return found;
+  }
   const commit = await commitOf(git, wanted);
   const notes = remote && !/^[\da-f]{7,}$/.test(name) ? [`${remote} has no branch ${name}, so the local ${name} is the base.`] : [];
   return commit ? { name, branch: name, commit, notes } : undefined;
@@ -63,6 +66,10 @@ async function defaultBase(git: Git, config: GitConfig, fetch: boolean): Promise
     const branch = asked ?? guessed?.branch ?? trunks.find((name) => refs.has(prefix + name));
     const found = branch === guessed?.branch ? guessed : branch && (await onRemote(git, remote, branch, fetch));
     if (found) return found;
+    if (asked && !fetch && !refs.has(`refs/heads/${asked}`))
+      throw new UserError(
+        `The base ${remote}/${asked} is not in this clone, and a dry run fetches nothing. Fetch it, or run the gate itself.`,
+      );
   }
   const local = trunks.find((name) => refs.has(`refs/heads/${name}`));
   const commit = local && (await commitOf(git, `refs/heads/${local}`));

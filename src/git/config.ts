@@ -4,8 +4,9 @@ import { splitNul, type Git } from "./git";
 export class GitConfig {
   private constructor(private readonly entries: readonly (readonly [string, string])[]) {}
 
-  static async read(git: Git): Promise<GitConfig> {
-    const entries = splitNul(await git.ask("config", "--list", "-z")).map((entry) => {
+  /** Or that of one file in the same format. */
+  static async read(git: Git, file?: string): Promise<GitConfig> {
+    const entries = splitNul(await git.ask("config", ...(file ? ["--file", file] : []), "--list", "-z")).map((entry) => {
       const [key = "", value = ""] = entry.split(/\n(.*)/s);
       return [key, value] as const;
     });

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isToolOutput } from "../gate/file-kinds";
 import { exists } from "../system/files";
-import { splitNul, type Git } from "./git";
+import { Git, splitNul } from "./git";
 import { gitDirOf } from "./worktrees";
 
 export interface WorktreeState {
@@ -9,7 +9,10 @@ export interface WorktreeState {
   branch?: string;
   /** Tracked files that differ from HEAD, staged or not. */
   changed: string[];
+  /** In submodules too. */
   untracked: string[];
+  /** Those with changed or untracked files of their own. */
+  untidySubmodules: string[];
   /** Also repositories nested in this one. Folders end in a slash, and their files are not listed. */
   ignored: string[];
   /** A merge, rebase, cherry-pick or revert that is under way. */
@@ -25,7 +28,7 @@ const OPERATIONS = {
 };
 /** How many fields come before the path, for each kind of line. */
 const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
-const STATUS = ["--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "--ignore-submodules=untracked"];
+const STATUS = ["--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "--ignore-submodules=none"];
 
 export async function readWorktreeState(git: Git): Promise<WorktreeState> {
   // Without optional locks, looking never gets in the way of the user's own git commands.
@@ -33,11 +36,16 @@ export async function readWorktreeState(git: Git): Promise<WorktreeState> {
     git.ask("--no-optional-locks", "status", ...STATUS, "--untracked-files=all", "--ignored=matching"),
     operationIn(git.folder),
   ]);
-  const state: WorktreeState = { head: "", changed: [], untracked: [], ignored: [], operation };
+  const state: WorktreeState = { head: "", changed: [], untracked: [], untidySubmodules: [], ignored: [], operation };
   for (const line of splitNul(status)) {
     const fields = line.split(" ");
     const [kind = "", name, value = ""] = fields;
     const file = fields.slice(FIELDS[kind]).join(" ");
+    const [, moved, edited, hasUntracked] = (kind === "1" && /^S(?:(C)|.)(?:(M)|.)(?:(U)|.)$/.exec(value)) || [];
+    if (edited || hasUntracked) state.untidySubmodules.push(file);
+    if (hasUntracked) state.untracked.push(...(await untrackedIn(git, file)));
+    if (hasUntracked && !moved && !edited && name === ".M") continue;
+
     if (name === "branch.oid" && kind === "#") state.head = value;
     else if (name === "branch.head" && kind === "#") state.branch = value;
     else if (kind === "!" || (kind === "?" && file.endsWith("/"))) state.ignored.push(file);
@@ -45,6 +53,11 @@ export async function readWorktreeState(git: Git): Promise<WorktreeState> {
     else if ((kind === "1" || kind === "u") && file !== ".sequant/state.json") state.changed.push(file);
   }
   return state;
+}
+
+async function untrackedIn({ folder, signal }: Git, submodule: string): Promise<string[]> {
+  const { untracked } = await readWorktreeState(new Git(path.join(folder, submodule), signal));
+  return untracked.map((file) => `${submodule}/${file}`);
 }
 
 /** Not an install, a cache or the gate's own folder. */

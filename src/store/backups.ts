@@ -1,6 +1,6 @@
 // Untracked files are in no commit, so they are copied aside while an agent edits, and put back if it lost them.
 import { constants } from "node:fs";
-import { copyFile, link, lstat, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { cp, link, lstat, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod/mini";
@@ -73,7 +73,6 @@ async function haveSameBytes(a: string, b: string): Promise<boolean> {
   return first.equals(second);
 }
 
-async function copyTo(source: string, target: string): Promise<void> {
-  await mkdir(path.dirname(target), { recursive: true });
-  await copyFile(source, target, constants.COPYFILE_FICLONE);
-}
+/** With its time: a binary that came back as new would pass with make for a build of the agent's code. */
+const copyTo = (source: string, target: string): Promise<void> =>
+  cp(source, target, { mode: constants.COPYFILE_FICLONE, preserveTimestamps: true, dereference: true });

@@ -37,6 +37,7 @@ export interface RunningProcess {
   endInput(): void;
   /** Never rejects. Resolves once the whole tree has ended and its output has been handed over. */
   exited: Promise<Exit>;
+  hasEnded(): boolean;
   stop(): Promise<Exit>;
 }
 
@@ -99,7 +100,13 @@ export async function startProcess(launch: Launch, { onStdout, onStderr }: Outpu
       : { timedOut, startError: result?.originalMessage ?? "it did not start" };
   }
   const exited = waitForExit();
-  return { write: (text) => void child.stdin.write(text), endInput: () => void child.stdin.end(), exited, stop: () => (end(), exited) };
+  return {
+    write: (text) => void child.stdin.write(text),
+    endInput: () => void child.stdin.end(),
+    exited,
+    hasEnded: () => child.exitCode !== null || child.signalCode !== null,
+    stop: () => (end(), exited),
+  };
 }
 
 /** Runs a program to its end. Throws only the signal's reason. */

@@ -1,6 +1,4 @@
 // Which agent, model and effort each phase gets.
-import { getNodeValue } from "jsonc-parser";
-import * as z from "zod/mini";
 import type { Agent, Detection } from "../agents/agent";
 import { claudeCodeAgent } from "../agents/claude-code";
 import { codexAgent } from "../agents/codex";
@@ -9,11 +7,9 @@ import { effortFor } from "../gate/effort";
 import { NoAgentError, UnfitAgentError, UserError } from "../gate/errors";
 import type { RunOptions } from "../gate/options";
 import { AGENTS, type AgentName, type Effort, type PhaseName } from "../gate/vocabulary";
-import { parseJsonc } from "../store/jsonc";
 import { readSettings, type Settings } from "../store/settings";
 import type { Host } from "./host";
 import { settingsOnDisk, type Project } from "./project";
-import type { ReadTrusted } from "./trusted-files";
 
 export interface Staffing {
   name: AgentName;
@@ -100,21 +96,4 @@ export async function staffPhase(
   const notes = await agent.vet(plan);
   if (escalates) await agent.vet({ ...plan, effort: effortFor(effort, 2, true) });
   return { name, agent, model, effort, notes };
-}
-
-const McpFile = z.object({ mcpServers: z.record(z.string(), z.unknown()) });
-
-export async function allowedMcpServers(
-  { root }: Project,
-  options: RunOptions,
-  { run }: Settings,
-  read: ReadTrusted,
-  note: (text: string) => void,
-): Promise<Record<string, unknown>> {
-  if (!(options.mcp ?? run.mcp) || run.mcpAllowlist.length === 0) return {};
-  const tree = parseJsonc((await read(".mcp.json")) ?? "", root, ".mcp.json");
-  const servers = Object.entries(McpFile.safeParse(tree && getNodeValue(tree)).data?.mcpServers ?? {});
-  const unknown = run.mcpAllowlist.filter((name) => !servers.some(([known]) => known === name));
-  if (unknown.length > 0) note(`run.mcpAllowlist names ${unknown.join(", ")}, which .mcp.json does not define.`);
-  return Object.fromEntries(servers.filter(([name]) => run.mcpAllowlist.includes(name)));
 }

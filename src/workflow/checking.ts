@@ -10,6 +10,7 @@ import type { Job } from "./job";
 import { locator } from "./locator";
 import type { Phase } from "./phase";
 import { ScratchBench } from "./scratch-bench";
+import { submoduleSetup } from "./submodules";
 import { toolchainOf } from "./toolchain";
 import { Workbench, type Tested } from "./workbench";
 
@@ -33,7 +34,11 @@ export class Checker {
   async prepare(phase: Phase): Promise<CheckResult | undefined> {
     const { git, plan, files, tracked } = this.job;
     this.timings = [];
-    const { setup, checks } = await toolchainOf(plan.settings, git.folder, tracked.all, files);
+    const [{ checks, ...toolchain }, submodules] = await Promise.all([
+      toolchainOf(plan.settings, git.folder, tracked.all, files),
+      submoduleSetup(this.job),
+    ]);
+    const setup = [...(checks.length > 0 && plan.settings.ready.setup === undefined ? submodules : []), ...toolchain.setup];
     // A check that a fix round removes is still run, and fails.
     this.checks = [...checks, ...this.checks.filter((earlier) => !checks.some(({ name }) => name === earlier.name))];
     if (setup.length === 0 || this.ranConfiguredSetup) return undefined;
@@ -133,9 +138,9 @@ export class Checker {
     for (const { name } of checks) this.onBase.set(name, undefined);
     await ScratchBench.use(phase, { commit: this.job.plan.mergeBase }, async (bench) => {
       const wanted = (check: Check) => checks.some(({ name }) => name === check.name);
-      const needsBuild = checks.some(({ kind }) => kind !== "build");
-      for (const check of bench.checks) {
-        if (wanted(check) || (needsBuild && check.kind === "build")) this.onBase.set(check.name, await bench.check(check));
+      // A build may need the builds before it, too.
+      for (const check of bench.checks.slice(0, bench.checks.findLastIndex(wanted) + 1)) {
+        if (wanted(check) || check.kind === "build") this.onBase.set(check.name, await bench.check(check));
       }
     });
   }

@@ -70,6 +70,10 @@ export async function commitEdits(phase: Phase, message: string, onRefusal: Stop
   if (usersEdits.length > 0)
     throw new Stop("WORKTREE_CHANGED", `You saved ${listed(usersEdits)} while the agent worked, so nothing was committed.`);
 
+  const submodules = now.untidySubmodules.filter((folder) => own.some((file) => `${file}/`.startsWith(`${folder}/`)));
+  if (submodules.length > 0)
+    throw new Stop(onRefusal, `The agent edited the submodule ${listed(submodules)}, where the gate does not commit.`);
+
   if (own.length > 0) {
     const commit = () => commitOnly(job, own, message, wasThere);
     await phase

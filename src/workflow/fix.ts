@@ -6,7 +6,7 @@ import { Stop } from "../gate/errors";
 import { isLockfile } from "../gate/file-kinds";
 import { FIX_INSTRUCTIONS, fixMessage } from "../gate/prompts/edit";
 import type { CheckResult, Gap } from "../gate/records";
-import { counted } from "../gate/words";
+import { counted, listed } from "../gate/words";
 import { Git } from "../git/git";
 import { readWorktreeState } from "../git/worktree-state";
 import type { AuditedRound } from "../store/ledger";
@@ -107,6 +107,7 @@ async function watchDependencies({ job, index }: Phase, checker: Checker): Promi
 async function settle(job: Job, round: AuditedRound): Promise<void> {
   const { head, changed, untracked } = job.state.head === round.before ? await readWorktreeState(new Git(job.git.folder)) : job.state;
   const isOpen = head === round.before && changed.length > 0;
+  if (isOpen) job.log.note(`The round left edits uncommitted: ${listed(changed)}. Commit or discard them before the next run.`);
   const didNothing = head === round.before && !isOpen && !round.suspicions;
   const isThis = ({ branch, before, after }: AuditedRound) => branch === round.branch && before === round.before && !after;
   const settled = didNothing ? [] : [{ ...round, ...(isOpen ? { leftChanged: [...changed, ...untracked] } : { after: head }) }];

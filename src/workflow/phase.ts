@@ -132,6 +132,7 @@ export class Phase {
         this.activity(text);
       },
       onRefused: (command) => job.log.emit({ type: "refused", index, command: job.mask(command) }),
+      onNote: (text) => job.log.note(job.mask(text)),
       onUsage: (tokens, usedModel) => this.spend(tokens, usedModel),
     });
     job.onClose(() => session.close());

@@ -12,9 +12,10 @@ import { readWorktrees, type Worktree } from "../git/worktrees";
 import type { Issue } from "../issue/read-issue";
 import { readLedger, type Ledger } from "../store/ledger";
 import { readSettings, SETTINGS_FILE, type Settings } from "../store/settings";
-import { allowedMcpServers, staffPhase, type Staffing } from "./agents";
+import { staffPhase, type Staffing } from "./agents";
 import type { Host, Target } from "./host";
 import { startReadingIssue } from "./issues";
+import { allowedMcpServers } from "./mcp-servers";
 import { requireWorktree, type Project } from "./project";
 import { readRules, trustedFiles } from "./trusted-files";
 

@@ -60,7 +60,7 @@ export class QaPass {
       const checked = await checking;
       await checker.expectTidy();
 
-      const inquiries = job.beside(Promise.all([audit, findUnaddedFiles(phase, checked)]));
+      const inquiries = job.beside(Promise.all([audit, findUnaddedFiles(phase, checked, checker.startedAt)]));
       const reviewer = (this.reviewer = await opening);
 
       const opinion = await phase.step("review", () => reviewer.review({ checked, trial }));

@@ -42,10 +42,10 @@ export class ScratchBench extends Workbench {
     }
   }
 
-  async copyFromWorktree(files: readonly string[]): Promise<void> {
-    for (const file of files) {
-      await cp(path.join(this.phase.job.git.folder, file), path.join(this.folder, file), { recursive: true, verbatimSymlinks: true });
-    }
+  /** A file that looks newer than the checkout passes for up to date with make and its like, whatever it was built from. */
+  async copyFromWorktree(files: readonly string[], looks: "new" | "old"): Promise<void> {
+    const options = { recursive: true, verbatimSymlinks: true, preserveTimestamps: looks === "old" };
+    for (const file of files) await cp(path.join(this.phase.job.git.folder, file), path.join(this.folder, file), options);
   }
 
   /** Tests may need what the build makes. If it fails, they will say so. */
@@ -78,7 +78,7 @@ export class ScratchBench extends Workbench {
       !tracked.has(file) &&
       !without.some((entry) => file.startsWith(entry)) &&
       (await lstat(path.join(git.folder, file))).size <= LARGEST_LOCAL_FILE_BYTES;
-    for (const file of local) if (await isWanted(file).catch(unlessMissing)) await this.copyFromWorktree([file]);
+    for (const file of local) if (await isWanted(file).catch(unlessMissing)) await this.copyFromWorktree([file], "old");
 
     const hasOtherLockfile = commit !== state.head && files.some((file) => isLockfile(file.path));
     const borrows = plan.settings.ready.setup === undefined && !hasOtherLockfile && (await canLendDependencies(git.folder));

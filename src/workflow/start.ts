@@ -24,15 +24,15 @@ export async function startIssue(project: Project, number: number, options: { ba
     findBranch(git, config, number),
   ]);
   project.titles.set(number, issue.title);
-  const branch = reused ?? branchForIssue(number, issue.title);
+  const branch = reused?.name ?? branchForIssue(number, issue.title);
   // Named after the repository's own folder, which no sibling can share.
   const folder = path.join(`${project.root}.worktrees`, branch.replace(/^feature\//, "").replace(/[^\p{L}\p{N}._-]+/gu, "-"));
   if ((await readdir(folder).catch(unlessMissing))?.length) {
     throw new UserError(`${folder} already exists and is not a worktree of this repository. Move it away, then try again.`);
   }
 
-  const pushed = base.remote && !reused ? await git.tryAsk("rev-parse", "--verify", `refs/remotes/${base.remote}/${branch}`) : undefined;
-  const source = reused ? ["--", folder, branch] : ["--no-track", "-b", branch, "--", folder, pushed ?? base.commit];
+  const start = reused ? reused.remote && `refs/remotes/${reused.remote}/${branch}` : base.commit;
+  const source = start ? ["--no-track", "-b", branch, "--", folder, start] : ["--", folder, branch];
   await git.act(["worktree", "add", "--quiet", ...source]).catch((error: unknown) => {
     throw new UserError(`The worktree for #${number} could not be made. ${messageOf(error)}`);
   });
@@ -43,13 +43,21 @@ export async function startIssue(project: Project, number: number, options: { ba
 export const recordBase = (git: Git, branch: string, base: string): Promise<string> =>
   git.act(["config", `branch.${branch}.sequantBase`, base]);
 
-async function findBranch(git: Git, config: GitConfig, number: number): Promise<string | undefined> {
-  const names = (await git.askLine("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/")).split("\n");
-  const found = names.filter((name) => issueOfBranch(name, config.get(`branch.${name}.sequantissue`)) === number);
+/** A local branch, else the one that was pushed from elsewhere. */
+async function findBranch(git: Git, config: GitConfig, number: number): Promise<{ name: string; remote?: string } | undefined> {
+  const refs = (await git.askLine("for-each-ref", "--format=%(refname)", "refs/heads/", "refs/remotes/")).split("\n");
+  const under = (prefix: string) =>
+    refs
+      .flatMap((ref) => (ref.startsWith(prefix) ? ref.slice(prefix.length) : []))
+      .filter((name) => issueOfBranch(name, config.get(`branch.${name}.sequantissue`)) === number);
+  // In a fork, the branches of the upstream project are other people's.
+  const ownRemote = config.remotes.includes("origin") ? "origin" : config.baseRemote;
+  const local = under("refs/heads/");
+  const [remote, found] = local.length > 0 ? [undefined, local] : [ownRemote, under(`refs/remotes/${ownRemote}/`)];
   if (found.length > 1) {
     throw new UserError(
       `Issue #${number} has ${found.length} branches: ${found.join(" and ")}. Give one a worktree with \`git worktree add\`.`,
     );
   }
-  return found[0];
+  return found[0] === undefined ? undefined : { name: found[0], remote };
 }

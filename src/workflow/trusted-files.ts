@@ -18,7 +18,7 @@ export function trustedFiles(project: Project, mainIsUnderReview: boolean, base:
   const git = new Git(project.root);
   const fromDisk = (file: string) => readText(path.join(project.root, file));
   const fromBase = async (file: string) => git.fileAt((await base).commit, file);
-  if (project.bare) return (file) => (file.startsWith(".sequant/") ? fromDisk(file) : fromBase(file));
+  if (project.bare) return async (file) => (file.startsWith(".sequant/") ? await fromDisk(file) : undefined) ?? fromBase(file);
   if (!mainIsUnderReview) return fromDisk;
 
   let tracked: Promise<Set<string>> | undefined;

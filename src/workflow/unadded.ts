@@ -1,6 +1,6 @@
-// Notices a file that the commit needs but nobody added: the checks pass here, and would fail for everyone else.
+// Notices a file that the commit needs but nobody added, or that only an earlier build made: the checks pass here, and would fail for everyone else.
 import path from "node:path";
-import { gapOfUnaddedFiles, hasPassed } from "../gate/check-gaps";
+import { gapOfStaleOutput, gapOfUnaddedFiles, hasPassed } from "../gate/check-gaps";
 import { baseName, fileKind, isEnvFile, isToolOutput } from "../gate/file-kinds";
 import type { Finding } from "../gate/records";
 import { namesInPaths, referencesOutside, type Reference } from "../gate/references";
@@ -11,8 +11,9 @@ import type { Job } from "./job";
 import { readSource } from "./locator";
 import type { Phase } from "./phase";
 import { ScratchBench } from "./scratch-bench";
+import { findStaleOutput } from "./stale-output";
 
-export async function findUnaddedFiles(phase: Phase, { results }: Checked): Promise<Finding[]> {
+export async function findUnaddedFiles(phase: Phase, { results }: Checked, checksStartedAt: number): Promise<Finding[]> {
   const { job } = phase;
   const untracked = job.usersUntracked;
   const { imports: certain, mentioned } = await readChangedCode(job, new Set(untracked));
@@ -23,20 +24,23 @@ export async function findUnaddedFiles(phase: Phase, { results }: Checked): Prom
 
   // What cannot be read from the code is tried: the checks run on the commit alone, and then with these files added.
   const hidden = await filterAsync(job.tracked.unwatched, (file) => exists(path.join(job.git.folder, file)));
-  const suspects = [...new Set([...untracked, ...mentioned, ...hidden])];
   const passing = results.filter(({ result }) => hasPassed(result)).map(({ check }) => check);
+  const stale = await findStaleOutput(job, passing, checksStartedAt);
+  const suspects = [...new Set([...untracked, ...mentioned, ...hidden, ...stale])];
   if (suspects.length === 0 || passing.length === 0) return [];
 
   const found = await ScratchBench.use(phase, { commit: job.state.head, without: suspects }, async (bench) => {
     for (const check of passing) {
       const alone = await bench.checkTwice(check);
       if (hasPassed(alone)) continue;
-      await bench.copyFromWorktree(suspects);
+      await bench.copyFromWorktree(suspects, "new");
       await bench.build();
       if (!hasPassed(await bench.check(check))) return undefined;
       const named = suspects.filter((file) => alone.output.includes(stemOf(file)));
+      const needed = named.length > 0 ? named : suspects;
+      if (needed.every((file) => stale.includes(file))) return [gapOfStaleOutput(check.name, needed)];
       const evidence = `The ${check.name} check fails on a clean checkout of the commit, and passes once the worktree's own files are copied in.`;
-      return [gapOfUnaddedFiles(named.length > 0 ? named : suspects, evidence)];
+      return [gapOfUnaddedFiles(needed, evidence)];
     }
     return [];
   });

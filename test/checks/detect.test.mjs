@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { utimesSync } from "node:fs";
 import { importBundled } from "../support/bundle.mjs";
 import { makeTempFolder, remove, write } from "../support/files.mjs";
 
@@ -7,9 +8,10 @@ const { detectToolchain, pythonIn } = await importBundled("src/checks/detect.ts"
 const manifest = (scripts, more) => JSON.stringify({ scripts, ...more });
 const NEEDS_CHAI = { devDependencies: { chai: "5" } };
 
-async function detect(files, changed = []) {
+async function detect(files, changed = [], older = []) {
   const folder = makeTempFolder("detect-");
   write(folder, files);
+  for (const file of older) utimesSync(`${folder}/${file}`, 1, 1);
   const { setup, checks } = await detectToolchain(folder, Object.keys(files), changed).finally(() => remove(folder));
   return { setup: setup.map(({ command }) => command), commands: checks.map(({ command }) => command), only: checks.at(-1)?.only };
 }
@@ -48,6 +50,55 @@ describe("detecting checks", () => {
       return (await detect(files)).setup.length;
     };
     assert.deepEqual([await installs("chai", "5.1.0"), await installs("chai", "4.0.0"), await installs("other", "5.1.0")], [0, 1, 1]);
+  });
+
+  it("installs when node_modules is not what npm's lockfile says", async () => {
+    const lock = (packages) => JSON.stringify({ packages: { "": {}, ...packages } });
+    const chai = { "node_modules/chai": { version: "5.1.0" } };
+    const installs = async (locked, recorded = locked) => {
+      const files = {
+        "package.json": manifest({ test: "mocha" }, NEEDS_CHAI),
+        "package-lock.json": lock(locked),
+        "node_modules/.package-lock.json": lock(recorded),
+        "node_modules/chai/package.json": '{"version":"5.1.0"}',
+      };
+      return (await detect(files)).setup.length > 0;
+    };
+    assert.ok(!(await installs(chai)));
+    assert.ok(!(await installs({ ...chai, "node_modules/fsevents": { version: "2.0.0", optional: true } }, chai)), "for another system");
+    assert.ok(await installs({ "node_modules/chai": { version: "5.2.0" } }), "a bump within the range");
+    assert.ok(await installs({ ...chai, "node_modules/@shop/new": { link: true } }), "a new package of the workspace");
+    assert.ok(await installs(chai, { ...chai, "node_modules/removed": { version: "1.0.0" } }), "a package that was removed");
+  });
+
+  it("installs when pnpm's or yarn's lockfile is newer than the install", async () => {
+    for (const [lockfile, record] of [
+      ["pnpm-lock.yaml", "node_modules/.modules.yaml"],
+      ["yarn.lock", "node_modules/.yarn-integrity"],
+    ]) {
+      const files = { "package.json": manifest({ test: "mocha" }), [lockfile]: "", [record]: "" };
+      assert.deepEqual([(await detect(files, [], [lockfile])).setup.length, (await detect(files, [], [record])).setup.length], [0, 1]);
+    }
+  });
+
+  it("checks the packages that need a changed one, and builds each after those that it needs", async () => {
+    const member = (name, ...needs) => ({
+      [`packages/${name}/package.json`]: manifest(
+        { build: "b", lint: "l" },
+        { name, dependencies: Object.fromEntries(needs.map((other) => [other, "*"])) },
+      ),
+    });
+    const root = { "package.json": manifest({ test: "t" }, { workspaces: ["packages/*"] }) };
+    const files = { ...root, ...member("app", "core"), ...member("core", "util"), ...member("docs"), ...member("util") };
+    const { commands } = await detect(files, ["packages/core/index.js"]);
+    assert.deepEqual(
+      commands.map((command) => command.replace(/^cd packages\/(\w+) && npm run/, "$1")),
+      ["util build", "core build", "app build", "core lint", "app lint", "npm test"],
+    );
+  });
+
+  it("finds a make target in an included file", async () => {
+    assert.deepEqual((await detect({ Makefile: "-include absent.mk mk/t.mk\n", "mk/t.mk": "test:\n\tfalse\n" })).commands, ["make test"]);
   });
 
   it("points a plain runner at single files, but never a compound script or an unsafe name", async () => {

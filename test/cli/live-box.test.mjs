@@ -50,6 +50,7 @@ describe("on a real terminal", () => {
     const result = await running;
     ended(result, 0);
     assert.ok(result.stdout.includes(HIDE_CURSOR));
+    assert.match(result.stdout, /tokens[^]*╰/, "the box that has grown is closed below");
     assert.ok(result.stdout.split(HIDE_CURSOR).at(-1).split(SHOW_CURSOR)[1].includes("\x1b[32m✔ #712 Apply discount codes at checkout"));
   });
 

@@ -90,7 +90,7 @@ describe("the vscode agent", () => {
     w.write(w.tree, { "long.txt": "a line of text\n".repeat(1000) });
     w.script.qa = (request) => (request.turn === 0 ? { tools: Array.from({ length: 12 }, () => tools.read("long.txt")) } : PASS);
     stopped(await start(w, issue, { models: "finch" }).report, "READY_FOR_MERGE");
-    assert.match(w.asked("qa")[1].text, /1\ta line of text[^]*Make the call again/);
+    assert.match(w.asked("qa")[1].lastUserText, /1\ta line of text[^]*Make the call again/);
   });
 
   it("stops a model that never answers", async () => {

@@ -53,6 +53,16 @@ describe("the gate", () => {
       assert.deepEqual(started(), ["qa", "loop", "qa"]);
     });
 
+    it("starts the fixer again if it has died while it waited", async () => {
+      const diesOnce = `[ "$SEQUANT_PHASE" = loop ] && mkdir ${w.root}/died 2>/dev/null && echo $$ > ${w.root}/pid && exit 1`;
+      w.write(w.bin, { claude: w.read(`${w.bin}/claude`).replace("\n", `\n${diesOnce}\n`) });
+      Object.assign(w.script, { qa: fair(w), loop: leaving(w, WHOLE) });
+      const running = w.ready();
+      assert.ok(await until(() => existsSync(`${w.root}/pid`) && !existsSync(`/proc/${w.read(`${w.root}/pid`).trim()}`)));
+      w.write(w.root, { go: "" });
+      assert.equal((await running).json.ready, true);
+    });
+
     it("starts no fixer in the last pass", async () => {
       w.script.qa = () => FAIL;
       const running = w.ready("--max-iterations", "1");
@@ -85,6 +95,36 @@ describe("the gate", () => {
     }
     assert.doesNotMatch(first, /lockedThing/);
     assert.match(second, /against the base's code.*discount.test.js.*What did you miss/s);
+  });
+
+  it("gives Claude Code the allowed MCP servers alone, from the main checkout's code, and says which did not start", async () => {
+    const server = { command: "node", args: ["tools/server.mjs", `${w.root}/server-started`] };
+    const mcpServers = { docs: server, other: server, broken: { command: "no-such-program" } };
+    const code = w.read(new URL("../agents/small-mcp-server.mjs", import.meta.url));
+    onTrunk(w, { ".mcp.json": JSON.stringify({ mcpServers }), "tools/server.mjs": code });
+    w.settings({ run: { mcpAllowlist: ["docs", "broken"] } });
+    w.branch({ ...WHOLE, "tools/server.mjs": "process.exit(1);" });
+    w.script.qa = () => PASS;
+    const servers = () => [
+      ...new Set(
+        w
+          .asked("qa")
+          .at(-1)
+          .tools.flatMap((name) => /^mcp__(\w+?)__/.exec(name)?.[1] ?? []),
+      ),
+    ];
+    says(await w.ready(), /MCP server broken did not connect/);
+    assert.deepEqual(servers(), ["docs"]);
+    await w.ready("--no-mcp");
+    assert.deepEqual(servers(), []);
+  });
+
+  it("says that edits are left when the budget runs out during a fix round", async () => {
+    w.branch(HALF);
+    Object.assign(w.script, { qa: fair(w), loop: leaving(w, WHOLE) });
+    const result = await w.ready("--budget", "2000");
+    ended(result, 1, "TOKEN_BUDGET");
+    says(result, /left edits uncommitted: src\/discount.js/);
   });
 
   it("fixes what only the follow-up found", async () => {

@@ -80,6 +80,13 @@ describe("implementing an issue", () => {
     assert.equal(w.git(`${w.repo}.worktrees/ana-712`, "branch", "--show-current"), "ana/712");
   });
 
+  it("carries on from a branch that was pushed from elsewhere", async () => {
+    w.git(w.branch(WHOLE, { name: "elsewhere" }), "push", "-q", "origin", "HEAD:refs/heads/712-codes");
+    w.script.qa = () => PASS;
+    const { json } = await run("--phase", "qa", "--json");
+    assert.deepEqual([json.ready, json.branch, json.pushed], [true, "712-codes", "same"]);
+  });
+
   it("makes no branch for a request that cannot work", async () => {
     for (const flags of [
       ["--base", "nope"],

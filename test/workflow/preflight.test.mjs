@@ -147,6 +147,8 @@ describe("real repositories", () => {
       w.git(w.repo, "remote", "add", "upstream", `${w.root}/upstream.git`);
       w.git(w.repo, "fetch", "-q", "upstream");
       assert.equal(await baseOf(w), "upstream/main");
+      w.git(w.repo, "push", "-q", "origin", "main:refs/heads/only-on-the-fork");
+      assert.equal((await w.ready("--dry-run", "--base", "only-on-the-fork")).json.base, "origin/only-on-the-fork");
       w.git(w.repo, "config", "remote.origin.gh-resolved", "base");
       assert.equal(await baseOf(w), "origin/main");
     });
@@ -174,6 +176,15 @@ describe("real repositories", () => {
       const result = await w.run(["ready", "712", "--json", "--max-iterations", "1"], { cwd });
       assert.equal(result.json.checks[0].onBase, "passes");
       assert.match(w.read(`${bare}/.sequant/state.json`), /blocked/);
+    });
+
+    it("gives a bare repository the settings that its base has committed", async () => {
+      onTrunk(w, { ".sequant/settings.json": '{"ready":{"checks":["echo mine"]}}' });
+      const [bare, cwd] = [`${w.root}/bare.git`, `${w.root}/bare-712`];
+      w.git(w.root, "clone", "-q", "--bare", w.origin, bare);
+      w.git(bare, "worktree", "add", "-q", "-b", "712-x", cwd, "main");
+      w.commit(cwd, { ...WHOLE, ".sequant/settings.json": '{"ready":{"checks":[]}}' });
+      assert.equal((await w.run(["ready", "712", "--json"], { cwd })).json.checks[0].command, "echo mine");
     });
 
     it("gives a scratch copy the submodules, and works inside one", async () => {
