@@ -12,6 +12,7 @@ export const COMMENT_SIGNATURE = "<!-- sequant-ready-gate:report -->";
 const LONGEST_COMMENT = 65_000;
 /** More could never fit, however short each is. */
 const MOST_GAPS = 512;
+const SAMPLE = 32;
 const LONGEST_TEXT_WHEN_SHORTENED = 400;
 const SHORTENED = "_Shortened to fit a comment. The local report is whole._\n\n";
 
@@ -41,10 +42,11 @@ export function issueComment(run: Run, { isPrivate, scrub }: Audience): string {
 }
 
 function longestThatFits(write: (most: number) => string): string {
-  let most = 0;
-  // Each try renders the whole comment, so nearly the longest will do.
-  for (let step = MOST_GAPS / 2; step >= Math.max(1, most / 4); step /= 2) if (write(most + step).length <= LONGEST_COMMENT) most += step;
-  return write(most);
+  // Each try renders the whole comment, so the count is estimated from a sample, and nearly the longest will do.
+  for (let most = (SAMPLE * LONGEST_COMMENT) / write(SAMPLE).length; ; most *= 0.85) {
+    const comment = write(Math.floor(most));
+    if (comment.length <= LONGEST_COMMENT || most < 1) return comment;
+  }
 }
 
 type Clean = (text: string) => string;

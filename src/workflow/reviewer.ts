@@ -19,6 +19,8 @@ import type { Trial } from "./trial";
 
 export const QA_GUARD = "QA completed without a parseable verdict";
 
+const FINDINGS_AT_ONCE = 250;
+
 export interface Evidence {
   checked: Checked;
   trial: Promise<Trial>;
@@ -58,9 +60,18 @@ export async function modelReviewer(phase: Phase, agent: Agent, issue: Issue): P
           .flatMap((reply) => reply.rows)
           .map(async (row) => ({ ...row, evidence: job.mask(row.evidence), location: await locate(row) })),
       ),
-      Promise.all(replies.flatMap((reply) => reply.findings).map(toFinding)),
+      toFindings(replies.flatMap((reply) => reply.findings)),
     ]);
     return { verdict: strictest(verdicts), rows, findings, garbled };
+  }
+
+  async function toFindings(written: Reply["findings"]): Promise<Finding[]> {
+    const findings: Finding[] = [];
+    while (findings.length < written.length) {
+      findings.push(...(await Promise.all(written.slice(findings.length, findings.length + FINDINGS_AT_ONCE).map(toFinding))));
+      await setImmediate();
+    }
+    return findings;
   }
 
   async function toFinding(written: Reply["findings"][number]): Promise<Finding> {
