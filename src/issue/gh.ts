@@ -13,7 +13,7 @@ export interface GhOptions {
 
 export interface GhCall<Reply> {
   args: string[];
-  input?: string | Promise<string>;
+  input?: string;
   /** Completes "Could not ...". */
   purpose: string;
   /** A way round GitHub, offered where it cannot be used. */

@@ -61,32 +61,25 @@ export class GitHub {
     );
   }
 
-  /**
-   * Edits the viewer's comment that starts with `signature` (a reply that quotes it does not), or adds one.
-   * `gh` starts now. The result gives it the comment's text, and resolves to the comment's URL.
-   */
-  startComment(issue: Issue, signature: string): (body: string) => Promise<string> {
-    let give!: (body: string) => void;
-    const text = new Promise<string>((resolve) => (give = resolve));
-    const send = async ({ query, url }: typeof ADD, where: object) => {
+  /** Edits the viewer's comment that starts with `signature` (a reply that quotes it does not), or adds one. Resolves to its URL. */
+  async postComment(issue: Issue, signature: string, body: string): Promise<string> {
+    const send = async ({ query, url }: typeof ADD, input: object) => {
       const [posted] = await callGh(this.options, {
         args: [...homeOf(issue).api, "graphql", "--input", "-", "--jq", `${url} | tojson`],
-        input: text.then((body) => JSON.stringify({ query, variables: { input: { ...where, body } } })),
+        input: JSON.stringify({ query, variables: { input } }),
         purpose: `post the report on issue #${issue.number}`,
         reply: z.string(),
       });
       return posted;
     };
-    const add = () => send(ADD, { subjectId: issue.thread?.id });
-    const addIfDeleted = (error: unknown) => {
-      if (/could not resolve to a node/i.test(messageOf(error))) return add();
-      throw error;
-    };
+    const add = () => send(ADD, { subjectId: issue.thread?.id, body });
     const earlier = issue.thread?.ownComments.findLast((comment) => comment.body.startsWith(signature));
-    const posting = earlier ? send(EDIT, { id: earlier.id }).catch(addIfDeleted) : add();
-    // A run may end with nothing to post.
-    posting.catch(() => undefined);
-    return (body) => (give(body), posting);
+    if (!earlier) return add();
+    return send(EDIT, { id: earlier.id, body }).catch((error: unknown) => {
+      const wasDeletedMeanwhile = /could not resolve to a node/i.test(messageOf(error));
+      if (wasDeletedMeanwhile) return add();
+      throw error;
+    });
   }
 }
 

@@ -14,7 +14,6 @@ export interface Launch {
   /** Added to this process's environment. `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
   signal?: AbortSignal;
-  /** Counted from the end of its input. */
   timeoutMs?: number;
   /** Spares daemons that it starts and that outlive a normal exit, such as git's credential cache or `gc`. */
   spareDaemons?: boolean;
@@ -81,12 +80,7 @@ export async function startProcess(launch: Launch, { onStdout, onStderr }: Outpu
     timedOut = !ending;
     end();
   };
-  let timer: NodeJS.Timeout | undefined;
-  const hasEnded = () => !tree || child.exitCode !== null || child.signalCode !== null;
-  const endInput = () => {
-    child.stdin.end();
-    if (launch.timeoutMs !== undefined && !hasEnded()) timer = setTimeout(timeOut, Math.min(launch.timeoutMs, LONGEST_TIMER_MS));
-  };
+  const timer = launch.timeoutMs === undefined ? undefined : setTimeout(timeOut, Math.min(launch.timeoutMs, LONGEST_TIMER_MS));
   launch.signal?.addEventListener("abort", end);
 
   async function waitForExit(): Promise<Exit> {
@@ -108,21 +102,17 @@ export async function startProcess(launch: Launch, { onStdout, onStderr }: Outpu
   const exited = waitForExit();
   return {
     write: (text) => void child.stdin.write(text),
-    endInput,
+    endInput: () => void child.stdin.end(),
     exited,
-    hasEnded,
+    hasEnded: () => child.exitCode !== null || child.signalCode !== null,
     stop: () => (end(), exited),
   };
 }
 
-/** The program may start before its input is known. */
-type Fed = Launch & { input?: string | Promise<string> };
-
 /** Runs a program to its end. Throws only the signal's reason. */
-export async function streamProcess(launch: Fed, handlers: OutputHandlers): Promise<Exit> {
+export async function streamProcess(launch: Launch & { input?: string }, handlers: OutputHandlers): Promise<Exit> {
   const running = await startProcess(launch, handlers);
-  const input = await Promise.race([launch.input, running.exited.then(() => undefined)]);
-  if (input) running.write(input);
+  if (launch.input) running.write(launch.input);
   running.endInput();
   const exit = await running.exited;
   launch.signal?.throwIfAborted();
@@ -130,7 +120,7 @@ export async function streamProcess(launch: Fed, handlers: OutputHandlers): Prom
 }
 
 /** The same, for a program whose output is small enough to keep. */
-export async function runProcess(launch: Fed): Promise<Exit & { stdout: string; stderr: string }> {
+export async function runProcess(launch: Launch & { input?: string }): Promise<Exit & { stdout: string; stderr: string }> {
   const output = { stdout: "", stderr: "" };
   const keep = (stream: keyof typeof output) => (text: string) => {
     if (output[stream].length < KEPT_OUTPUT_CHARS) output[stream] += text;

@@ -12,7 +12,7 @@ import { updateLedger } from "../store/ledger";
 import { withLock } from "../store/lock";
 import { appendEvent } from "../store/run-log";
 import { recordState } from "../store/state-file";
-import { ReportComment } from "./comment";
+import { postReport } from "./comment";
 import type { Host, Target } from "./host";
 import { gitHubOf } from "./issues";
 import { secretMask } from "./masking";
@@ -76,7 +76,7 @@ async function applyChange(project: Project, run: Run, host: Host, change: Chang
   if (mayTell && run.commentUrl) {
     const edit = async () => {
       const [issue, mask] = await Promise.all([gitHubOf(project, host).readIssue(run.number), secretMask(run.worktree, state)]);
-      await new ReportComment(project, host, issue).post(updated, mask);
+      await postReport(project, host, issue, updated, mask);
     };
     await edit().catch(() =>
       appendEvent(project.logsDir, run.id, { type: "note", text: "The comment on the issue could not be brought up to date." }),

@@ -39,7 +39,7 @@ export async function gate(job: Job, checker: Checker): Promise<StopReason> {
       }
       qa = new QaPass(job, checker, pass);
       round = new FixRound(job, checker, pass);
-      return qa.review((asksForFix) => (asksForFix && pass < maxIterations ? round : job.comment)?.warmUp());
+      return qa.review(() => pass < maxIterations && round.warmUp());
     },
     followUp: () => qa.followUp(),
     async fix(gaps) {

@@ -11,7 +11,6 @@ import { pushGuards, type Guards } from "../git/push-guard";
 import { listTrackedFiles, readWorktreeState, type TrackedFiles, type WorktreeState } from "../git/worktree-state";
 import { updateLedger, type Ledger } from "../store/ledger";
 import type { RunLog } from "../store/run-log";
-import type { ReportComment } from "./comment";
 import type { Mask } from "./masking";
 import type { Plan } from "./plan";
 
@@ -38,8 +37,6 @@ export class Job {
     readonly plan: Plan,
     readonly log: RunLog,
     readonly mask: Mask,
-    /** Undefined if none is to be posted. */
-    readonly comment: ReportComment | undefined,
     private readonly tempDir: string,
     private readonly abort: AbortController,
   ) {

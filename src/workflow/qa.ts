@@ -45,8 +45,8 @@ export class QaPass {
     this.issue = this.phase.agent && inferred?.digest === issue.digest ? { ...issue, criteria: inferred.criteria } : issue;
   }
 
-  /** `onOpinion` hears what the reviewer wants, which may be well before the gate's own inquiries end. */
-  review(onOpinion: (asksForFix: boolean) => void): Promise<Assessment> {
+  /** `expectFix` is told as soon as the reviewer asks for one, which may be well before the gate's own inquiries end. */
+  review(expectFix: () => void): Promise<Assessment> {
     const { job, phase, checker } = this;
     return phase.attempt(async () => {
       const preparing = checker.prepare(phase);
@@ -65,7 +65,7 @@ export class QaPass {
 
       const opinion = await phase.step("review", () => reviewer.review({ checked, trial }));
       this.opinions.push(opinion);
-      onOpinion(asksForFix(opinion));
+      if (asksForFix(opinion)) expectFix();
       this.checkFindings = checked.findings;
       this.inquiries = (await inquiries).flat();
       this.trial = await trial;
@@ -80,7 +80,6 @@ export class QaPass {
       const describe = ({ findings }: Opinion) => ({ detail: findings.length > 0 ? counted(findings.length, "finding") : "nothing more" });
       if (ask && !this.followedUp) this.opinions.push(await phase.step("follow-up", ask, describe));
       this.followedUp = true;
-      this.close();
       return this.conclude();
     });
   }

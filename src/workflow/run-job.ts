@@ -16,7 +16,7 @@ import { RunLog } from "../store/run-log";
 import { recordState } from "../store/state-file";
 import { errorCode, OWNER_ONLY } from "../system/files";
 import { cleanUpIfKilled } from "../system/watchdog";
-import { ReportComment } from "./comment";
+import { postReport } from "./comment";
 import type { Host } from "./host";
 import { Job } from "./job";
 import { secretMask } from "./masking";
@@ -45,8 +45,7 @@ export async function runJob(plan: Plan, kind: Run["kind"], host: Host, work: Wo
     setMaxListeners(0, abort.signal);
     const onFailure = (error: unknown) => abort.abort(new Stop("ERROR", describeFailure(error)));
     const log = new RunLog(project.logsDir, headerOf(plan, id, kind), { onRun: host.onRun, onFailure });
-    const comment = plan.comment ? new ReportComment(project, host, plan.issue) : undefined;
-    const job = new Job(plan, log, mask, comment, tempDir.path, abort);
+    const job = new Job(plan, log, mask, tempDir.path, abort);
 
     const cancel = () => job.stop(new Stop("CANCELLED"));
     host.signal?.addEventListener("abort", cancel);
@@ -64,7 +63,7 @@ export async function runJob(plan: Plan, kind: Run["kind"], host: Host, work: Wo
     host.signal?.removeEventListener("abort", cancel);
     log.emit({ type: "end", reason, detail: mask(message), head: job.state.head, pushed: job.pushed });
     const tidyUp = job.close().then(tempDir.remove);
-    await Promise.all([starting.then(saveState), log.flush().then(release), postComment(job), tidyUp]);
+    await Promise.all([starting.then(saveState), log.flush().then(release), comment(job, host), tidyUp]);
     await log.flush();
     return log.run;
   } finally {
@@ -86,14 +85,13 @@ async function endingOf(job: Job, work: () => Promise<StopReason>): Promise<Stop
 }
 
 /** A failed post never fails the run. */
-async function postComment({ comment, log, mask }: Job): Promise<void> {
+async function comment({ plan, log, mask }: Job, host: Host): Promise<void> {
   const { verdict, reason } = outcomeOf(log.run);
-  if (!comment || !verdict || reason === "CANCELLED") return comment?.close();
+  if (!plan.comment || !verdict || reason === "CANCELLED") return;
   try {
-    log.emit({ type: "comment", url: await comment.post(log.run, mask) });
+    log.emit({ type: "comment", url: await postReport(plan.project, host, plan.issue, log.run, mask) });
   } catch (error) {
     log.note(`The report was not posted on the issue. ${mask(messageOf(error))}`);
-    comment.close();
   }
 }
 

@@ -15,7 +15,7 @@ const CALLER = `
   const github = new GitHub({ cwd: process.cwd(), ...options });
   async function comment(body) {
     const issue = await github.readIssue(712);
-    return { isPrivate: await github.isPrivate(issue), url: await github.startComment(issue, ${JSON.stringify(SIGNATURE)})(body) };
+    return { isPrivate: await github.isPrivate(issue), url: await github.postComment(issue, ${JSON.stringify(SIGNATURE)}, body) };
   }
   (name === "comment" ? comment(argument) : github[name](argument))
     .catch((error) => ({ error: error.message }))

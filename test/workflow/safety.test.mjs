@@ -174,19 +174,6 @@ describe("a run that is cut short", () => {
     assert.deepEqual([isAlive(pid), ownTempFolders(w), w.state().issues[712].status], [false, [], "blocked"]);
   });
 
-  it("posts nothing, and leaves no gh that was waiting for the report", async () => {
-    w.write(w.bin, {
-      gh: w.read(`${w.bin}/gh`).replace("\n", `\n[ "$1" = api ] && echo $$ > ${w.root}/gh.tmp && mv ${w.root}/gh.tmp ${w.root}/gh\n`),
-    });
-    w.branch(WHOLE);
-    w.script.qa = ({ turn }) => (turn === 0 ? PASS : HANG);
-    const running = w.ready();
-    assert.ok(await until(() => existsSync(`${w.root}/gh`) && w.asked("qa").length === 2));
-    running.child.kill("SIGINT");
-    ended(await running, 130, "CANCELLED");
-    assert.deepEqual([isAlive(Number(w.read(`${w.root}/gh`))), w.hub.requests.length], [false, 1]);
-  });
-
   it("leaves no grandchild after a timeout", async () => {
     const { running, pid } = await startStubbornCheck("--timeout", "6");
     ended(await running, 1, "TIMEOUT");
