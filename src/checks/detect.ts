@@ -1,7 +1,7 @@
 // Finds a project's test, lint, typecheck and build commands with no configuration. Nothing else is ever run.
 import path from "node:path";
 import pLimit from "p-limit";
-import { folderOf } from "../gate/file-kinds";
+import { folderOf, isRunnableTest } from "../gate/file-kinds";
 import { exists, readText } from "../system/files";
 import { CHECK_KINDS, isQuotable, quoted, withPaths, type Check, type Command, type Detected, type Toolchain } from "./check";
 import { withMakeTargets } from "./detect-make";
@@ -78,6 +78,10 @@ async function detectIn(
   const links = new PackageLinks(new Map(packages));
   const isChanged = (folder: string) => changed.some((file) => file.startsWith(`${folder}/`));
   const usersOfChanged = links.usersOf(folders.filter(isChanged));
+  // A test script at the top runs the tests of untouched packages too.
+  const tests = readPackage && folders.length > 1 ? tracked.filter((file) => /\.[cm]?[jt]sx?$/.test(file) && isRunnableTest(file)) : [];
+  const hasTests = (folder: string) => tests.some((file) => file.startsWith(`${folder}/`));
+  const needed = links.needsOf(folders.filter((folder) => isChanged(folder) || usersOfChanged.has(folder) || hasTests(folder)));
 
   const projects: (Detected & { folder: string })[] = [];
   for (const folder of ["", ...links.inOrder]) {
@@ -88,7 +92,7 @@ async function detectIn(
       isChanged(folder) ||
       workspaces.some(({ checks }) => usersOfChanged.has(folder) || !checks.some(({ kind }) => kind === "test"));
     // One that others need is built for them.
-    if (!isAffected && !(workspaces.length > 0 && links.isNeeded(folder))) continue;
+    if (!isAffected && !(workspaces.length > 0 && needed.has(folder))) continue;
     const own = await detect(path.join(root, folder), folder ? under(folder, tracked) : tracked);
     if (!own) continue;
     const isCovered = (kind: Check["kind"]) => workspaces.some((outer) => outer.checks.some((check) => check.kind === kind));

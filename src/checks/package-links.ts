@@ -34,12 +34,14 @@ export class PackageLinks {
     return ordered;
   }
 
-  isNeeded = (folder: string): boolean => this.users.has(folder);
+  usersOf = (folders: readonly string[]): Set<string> => reach(this.users, folders);
 
-  /** The folders that need any of these, however indirectly. */
-  usersOf(folders: readonly string[]): Set<string> {
-    const users = new Set(folders.flatMap((folder) => this.users.get(folder) ?? []));
-    for (const folder of users) for (const user of this.users.get(folder) ?? []) users.add(user);
-    return users;
-  }
+  needsOf = (folders: readonly string[]): Set<string> => reach(this.needs, folders);
+}
+
+/** However indirectly. */
+function reach(links: ReadonlyMap<string, string[]>, from: readonly string[]): Set<string> {
+  const reached = new Set(from.flatMap((folder) => links.get(folder) ?? []));
+  for (const folder of reached) for (const next of links.get(folder) ?? []) reached.add(next);
+  return reached;
 }

@@ -95,6 +95,6 @@ export const gapOfStaleOutput = (check: string, files: string[]): Finding =>
   gapForPerson(`stale:${check}`, {
     category: "execution_gap",
     description: `The ${check} check passes only with what an earlier build left in the worktree`,
-    evidence: `It fails on a clean checkout of the commit. Delete ${listed(files)} and run the gate again, so that the failure shows and can be fixed.`,
+    evidence: `It fails on a clean checkout of the commit. Move ${listed(files)} aside and run the gate again, so that the failure shows and can be fixed.`,
     forThisCommit: true,
   });

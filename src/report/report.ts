@@ -1,6 +1,6 @@
 // What the report of a run says, for the terminal, a Markdown file and the issue comment alike.
 import { placeOf } from "../gate/locations";
-import { awaitsPerson, type AssessedCriterion, type AssessedGap } from "../gate/assessment";
+import { awaitsPerson, countsAsMet, isOpen, type AssessedCriterion, type AssessedGap } from "../gate/assessment";
 import type { Outcome } from "../gate/outcome";
 import type { CheckResult, Decision, Location } from "../gate/records";
 import type { Run } from "../gate/run";
@@ -34,7 +34,7 @@ export function reportBlocks(run: Run, outcome: Outcome, { most = Infinity, with
   };
   const fixed = [...list(outcome.autoFixed, (gap) => ({ line: [code(gap.id, "quiet"), gap.description] })), ...risks(withheld?.fixed)];
   const gaps = [...list(outcome.gaps, gapItem), ...risks(withheld?.open, withheld?.blocking)];
-  const questions = outcome.gaps.filter((gap) => gap.recommendedAction === "pause_for_human" && !gap.accepted);
+  const questions = outcome.gaps.filter((gap) => gap.recommendedAction === "pause_for_human" && isOpen(gap));
   return [
     { paragraph: [strong(outcome.headline, toneOf(outcome)), outcome.reason && code(outcome.reason, "quiet")] },
     ...detailBlocks(outcome.detail),
@@ -95,11 +95,10 @@ function facts(run: Run, outcome: Outcome, most: number): Item[] {
 
 function criteriaBlocks({ criteria, inferred }: Outcome, most: number): Block[] {
   if (criteria.length === 0) return [];
-  const isSettled = (criterion: AssessedCriterion) => criterion.status === "MET" || criterion.confirmed !== undefined;
   // A list that is cut keeps the criteria that need attention.
-  const shown = criteria.length > most ? criteria.toSorted((a, b) => Number(isSettled(a)) - Number(isSettled(b))) : criteria;
+  const shown = criteria.length > most ? criteria.toSorted((a, b) => Number(countsAsMet(a)) - Number(countsAsMet(b))) : criteria;
   return [
-    { heading: `Acceptance criteria: ${criteria.filter(isSettled).length} of ${criteria.length} met` },
+    { heading: `Acceptance criteria: ${criteria.filter(countsAsMet).length} of ${criteria.length} met` },
     ...(inferred ? [{ paragraph: [INFERRED] }] : []),
     { items: firstOf(shown, most, criterionItem) },
   ];

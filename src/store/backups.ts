@@ -1,6 +1,6 @@
 // Untracked files are in no commit, so they are copied aside while an agent edits, and put back if it lost them.
 import { constants } from "node:fs";
-import { cp, link, lstat, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { cp, link, lstat, mkdir, readFile, rename, rm, utimes, writeFile } from "node:fs/promises";
 import path from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod/mini";
@@ -43,7 +43,7 @@ export async function backUp(layout: Layout, worktree: string, files: readonly s
 }
 
 /** A version that gives way to the other is kept in the store. */
-export async function restore(layout: Layout, worktree: string, onChange: OnChange): Promise<Restored> {
+export async function restore(layout: Layout, worktree: string, runStartedAt: number, onChange: OnChange): Promise<Restored> {
   const folder = folderFor(layout, worktree);
   const otherVersions = `${folder}-${Date.now()}`;
   const restored: Restored = { files: [] };
@@ -62,17 +62,21 @@ export async function restore(layout: Layout, worktree: string, onChange: OnChan
     }
     if (!putBack) continue;
     await (size === undefined ? rm(current) : copyTo(original, current));
+    // Builds go by age. Output must look older than the agent's code, and an input newer than what was built from the agent's version.
+    const isInput = stats && size !== undefined && mtimeMs < runStartedAt && !(await isBinary(original));
+    if (isInput) await utimes(current, new Date(), new Date());
     restored.files.push(file);
   }
   await rm(folder, { recursive: true, force: true });
   return restored;
 }
 
+const isBinary = async (file: string): Promise<boolean> => (await readFile(file)).includes(0);
+
 async function haveSameBytes(a: string, b: string): Promise<boolean> {
   const [first, second] = await Promise.all([readFile(a), readFile(b)]);
   return first.equals(second);
 }
 
-/** With its time: a binary that came back as new would pass with make for a build of the agent's code. */
 const copyTo = (source: string, target: string): Promise<void> =>
   cp(source, target, { mode: constants.COPYFILE_FICLONE, preserveTimestamps: true, dereference: true });

@@ -10,7 +10,7 @@ import type { Job } from "./job";
 import { locator } from "./locator";
 import type { Phase } from "./phase";
 import { ScratchBench } from "./scratch-bench";
-import { submoduleSetup } from "./submodules";
+import { prepareSubmodules } from "./submodules";
 import { toolchainOf } from "./toolchain";
 import { Workbench, type Tested } from "./workbench";
 
@@ -34,11 +34,8 @@ export class Checker {
   async prepare(phase: Phase): Promise<CheckResult | undefined> {
     const { git, plan, files, tracked } = this.job;
     this.timings = [];
-    const [{ checks, ...toolchain }, submodules] = await Promise.all([
-      toolchainOf(plan.settings, git.folder, tracked.all, files),
-      submoduleSetup(this.job),
-    ]);
-    const setup = [...(checks.length > 0 && plan.settings.ready.setup === undefined ? submodules : []), ...toolchain.setup];
+    const { setup, checks } = await toolchainOf(plan.settings, git.folder, tracked.all, files);
+    await prepareSubmodules(phase, checks.length > 0 && plan.settings.ready.setup === undefined);
     // A check that a fix round removes is still run, and fails.
     this.checks = [...checks, ...this.checks.filter((earlier) => !checks.some(({ name }) => name === earlier.name))];
     if (setup.length === 0 || this.ranConfiguredSetup) return undefined;

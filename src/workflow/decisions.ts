@@ -17,7 +17,7 @@ import type { Host, Target } from "./host";
 import { gitHubOf } from "./issues";
 import { secretMask } from "./masking";
 import type { Project } from "./project";
-import { latestResult } from "./status";
+import { latestResult, noteIssueSeen } from "./status";
 
 export async function decide(project: Project, target: Target, id: string, reason: string, host: Host = {}): Promise<Run> {
   if (!reason.trim()) throw new UserError("Give a reason. It is shown in the report, with your name.");
@@ -68,19 +68,22 @@ const redecide = (project: Project, run: Run, host: Host, change: Change): Promi
 async function applyChange(project: Project, run: Run, host: Host, change: Change): Promise<Run> {
   const { decisions } = await updateLedger(project, run.number, (ledger) => ({ decisions: change(ledger.decisions) }));
   await appendEvent(project.logsDir, run.id, { type: "decisions", decisions });
-  const updated = { ...run, decisions };
-  const state = await readWorktreeState(new Git(run.worktree));
-  // Other tools and people read "ready" as being about the branch as it is now.
-  const mayTell = !whyOutdated(run, state.head) || !outcomeOf(updated).ready;
-  if (mayTell) await recordState(project.storeDir, updated);
-  if (mayTell && run.commentUrl) {
-    const edit = async () => {
-      const [issue, mask] = await Promise.all([gitHubOf(project, host).readIssue(run.number), secretMask(run.worktree, state)]);
-      await postReport(project, host, issue, updated, mask);
-    };
-    await edit().catch(() =>
-      appendEvent(project.logsDir, run.id, { type: "note", text: "The comment on the issue could not be brought up to date." }),
-    );
-  }
+  const [state, issue] = await Promise.all([
+    readWorktreeState(new Git(run.worktree)),
+    run.issue.url
+      ? gitHubOf(project, host)
+          .readIssue(run.number)
+          .catch(() => undefined)
+      : undefined,
+  ]);
+  if (issue) await noteIssueSeen(project, run, issue.digest);
+  const updated = (await project.runs.read(run.id)) ?? { ...run, decisions };
+  // Other tools and people read "ready" as being about the branch and the issue as they are now.
+  if (whyOutdated(updated, state.head) && outcomeOf(updated).ready) return updated;
+
+  await recordState(project.storeDir, updated);
+  const edit = async () => issue && postReport(project, host, issue, updated, await secretMask(run.worktree, state));
+  if (!run.commentUrl || (await edit().catch(() => undefined))) return updated;
+  await appendEvent(project.logsDir, run.id, { type: "note", text: "The comment on the issue could not be brought up to date." });
   return (await project.runs.read(run.id)) ?? updated;
 }

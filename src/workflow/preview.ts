@@ -3,8 +3,6 @@ import { GATE_PHASES } from "../gate/vocabulary";
 import { NoAgentError } from "../gate/errors";
 import type { RunOptions } from "../gate/options";
 import type { Preview } from "../gate/preview";
-import { Git } from "../git/git";
-import { preflight } from "../git/preflight";
 import type { Host, Target } from "./host";
 import { makePlan } from "./plan";
 import type { Project } from "./project";
@@ -18,8 +16,7 @@ export async function previewGate(project: Project, target: Target, options: Run
     return { ...unstaffed, notes: [error.message, ...unstaffed.notes] };
   });
   const { issue, worktree, state, tracked, base, settings, staff, policy, maxIterations, budget } = plan;
-  const git = new Git(worktree.path, host.signal);
-  const { stop, notes, files } = plan.preflight ?? (await preflight(git, state, base, plan.mergeBase, settings.run.staleBranchThreshold));
+  const { stop, notes = [], files = [] } = plan.preflight ?? {};
   const { setup, checks } = await toolchainOf(settings, worktree.path, tracked.all, files);
   return {
     ...{ issue: issue.number, title: issue.title, source: issue.url ?? issue.file ?? "", worktree: worktree.path, branch: worktree.branch },

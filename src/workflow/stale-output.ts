@@ -34,7 +34,7 @@ export async function findStaleOutput({ git, state, tracked }: Job, checks: read
 
 /** `a/util.d.ts` may come from `src/a/util.ts`. */
 function sourcesAmong(tracked: Iterable<string>): (output: string) => boolean {
-  const bare = (file: string) => `/${file}`.replace(/\.[^/]*$/, "");
+  const bare = (file: string) => `/${file}`.replace(/(?:\.d)?\.\w+(?:\.map)?$/, "");
   const byName = groupByName([...tracked].map(bare));
   return (output) => byName.get(baseName(bare(output)))?.some((source) => source.endsWith(bare(output))) ?? false;
 }

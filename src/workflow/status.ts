@@ -54,15 +54,16 @@ export async function refreshIssueTexts(project: Project, statuses: readonly Iss
     if (statuses.every(({ title }) => title !== undefined)) return;
     for (const { number, title } of await github.listOpenIssues()) project.titles.set(number, title);
   };
-  const recheck = async (run: Run) => {
-    const { digest } = await github.readIssue(run.number);
-    if ((digest !== run.issue.digest) !== run.issueChanged) await appendEvent(project.logsDir, run.id, { type: "issue-seen", digest });
-  };
+  const recheck = async (run: Run) => noteIssueSeen(project, run, (await github.readIssue(run.number)).digest);
   const limit = pLimit(4);
   const runs = statuses.flatMap(({ run, outdated }) =>
     run?.end && run.issue.url && outdated !== "commit" && lastReview(run) ? [run] : [],
   );
   await Promise.allSettled([learnTitles(), ...runs.map((run) => limit(recheck, run))]);
+}
+
+export async function noteIssueSeen({ logsDir }: Project, run: Run, digest: string): Promise<void> {
+  if ((digest !== run.issue.digest) !== run.issueChanged) await appendEvent(logsDir, run.id, { type: "issue-seen", digest });
 }
 
 export const readRun = (project: Project, id: string): Promise<Run | undefined> => project.runs.read(id);

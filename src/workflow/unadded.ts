@@ -38,7 +38,10 @@ export async function findUnaddedFiles(phase: Phase, { results }: Checked, check
       if (!hasPassed(await bench.check(check))) return undefined;
       const named = suspects.filter((file) => alone.output.includes(stemOf(file)));
       const needed = named.length > 0 ? named : suspects;
-      if (needed.every((file) => stale.includes(file))) return [gapOfStaleOutput(check.name, needed)];
+      if (needed.every((file) => stale.includes(file))) {
+        // What the base needs as well is put there on purpose, by hand or by another command.
+        return (await basePassesWithout(phase, needed, check.name)) === false ? [] : [gapOfStaleOutput(check.name, needed)];
+      }
       const evidence = `The ${check.name} check fails on a clean checkout of the commit, and passes once the worktree's own files are copied in.`;
       return [gapOfUnaddedFiles(needed, evidence)];
     }
@@ -48,6 +51,13 @@ export async function findUnaddedFiles(phase: Phase, { results }: Checked, check
     job.log.note(`The checks could not be run on a clean checkout, so they may rely on files that are not committed: ${listed(suspects)}.`);
   return found ?? [];
 }
+
+const basePassesWithout = (phase: Phase, without: string[], checkName: string): Promise<boolean | undefined> =>
+  ScratchBench.use(phase, { commit: phase.job.plan.mergeBase, without }, async (bench) => {
+    const check = bench.checks.find(({ name }) => name === checkName);
+    await bench.build();
+    return !check || hasPassed(await bench.check(check));
+  });
 
 /** Imports of untracked files, and the ignored files and folders that the branch is the first to name. */
 async function readChangedCode(job: Job, untracked: ReadonlySet<string>) {

@@ -40,7 +40,7 @@ export async function restoreUsersFiles(
   { plan, log }: Job,
   onChange: OnChange = (_, { deleted }) => (deleted ? "put back" : "keep both"),
 ): Promise<void> {
-  const { files, otherVersions } = await restore(plan.project, plan.worktree.path, onChange);
+  const { files, otherVersions } = await restore(plan.project, plan.worktree.path, Date.parse(log.run.startedAt), onChange);
   if (files.length > 0)
     log.note(`Your untracked files were changed or deleted while an agent worked, and were put back: ${listed(files)}.`);
   if (otherVersions)

@@ -89,7 +89,14 @@ describe("detecting checks", () => {
       ),
     });
     const root = { "package.json": manifest({ test: "t" }, { workspaces: ["packages/*"] }) };
-    const files = { ...root, ...member("app", "core"), ...member("core", "util"), ...member("docs"), ...member("util") };
+    const files = {
+      ...root,
+      ...member("app", "core"),
+      ...member("core", "util"),
+      ...member("ios", "kit"),
+      ...member("kit"),
+      ...member("util"),
+    };
     const { commands } = await detect(files, ["packages/core/index.js"]);
     assert.deepEqual(
       commands.map((command) => command.replace(/^cd packages\/(\w+) && npm run/, "$1")),

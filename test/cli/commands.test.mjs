@@ -84,6 +84,13 @@ describe("the commands", () => {
       assert.doesNotMatch(w.hub.comments[0].body, /Ready to merge/);
     });
 
+    it("do not call a branch ready whose issue has changed since", async () => {
+      w.hub.issue.body += "- Gift cards\n";
+      const { ready, outdatedBy } = (await accept("--json")).json;
+      assert.deepEqual([ready, outdatedBy, w.state().issues[712].status], [false, "issue", "blocked"]);
+      assert.doesNotMatch(w.hub.comments[0].body, /Ready to merge/);
+    });
+
     it("leave it at the undo, however slowly the acceptance reaches GitHub", async () => {
       const slowOnce = `[ "$1" = api ] && mkdir ${w.root}/slow 2>/dev/null && sleep 2`;
       w.write(w.bin, { gh: w.read(`${w.bin}/gh`).replace("\n", `\n${slowOnce}\n`) });

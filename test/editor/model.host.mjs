@@ -56,8 +56,11 @@ describe("the model, by watching", () => {
     it("is seen where one was removed while the window was open", async () => {
       addIssue(w, 21, { "notes.md": "" });
       await eventually(() => rowOf(21));
-      cpSync(gitDir(), aside(), { recursive: true });
-      rmSync(gitDir(), { recursive: true });
+      // Moved first, since the editor's own git may be at work in it.
+      const doomed = join(w.root, "git-doomed");
+      renameSync(gitDir(), doomed);
+      cpSync(doomed, aside(), { recursive: true, filter: (file) => !file.endsWith(".lock") });
+      rmSync(doomed, { recursive: true, maxRetries: 5 });
       await eventually(() => !rowOf(21));
       await bringBack(100);
       await eventually(() => rowOf(21));

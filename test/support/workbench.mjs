@@ -132,8 +132,8 @@ export class Workbench {
     await eventually(async () => {
       await node.hover();
       if (!(await succeeds(button.click({ timeout: 2000, trial: true })))) return false;
-      // A slow click that was given up on may arrive all the same, so the real one gets far longer.
-      return succeeds(button.click({ timeout: 15_000 }));
+      // A slow click that was given up on may arrive all the same, so the real one gets longer.
+      return succeeds(button.click({ timeout: 6000 }));
     }, `the inline action ${title}`);
   }
 

@@ -67,6 +67,7 @@ describe("the gate", () => {
       w.script.qa = () => FAIL;
       const running = w.ready("--max-iterations", "1");
       assert.ok(await until(() => w.asked("qa").length > 0));
+      await until(() => started().includes("loop"), 1000);
       w.write(w.root, { go: "" });
       ended(await running, 1, "MAX_ITERATIONS");
       assert.deepEqual(started(), ["qa"]);

@@ -36,18 +36,40 @@ describe("output of an earlier build", () => {
     assert.deepEqual([result.json.ready, result.json.checks[0].status], [false, "failed"]);
   });
 
+  it("is not kept when the fixer built it from an edit to the user's file that is then put back", async () => {
+    const script = "[ out -nt local.h ] || cp local.h out\n! grep broken out\n";
+    onTrunk(w, { ".gitignore": "out\nlocal.h\n", "make.sh": "" });
+    w.settings({ ready: { checks: [{ name: "test", command: "sh make.sh" }] } });
+    w.write(w.branch({ "make.sh": script }), { "local.h": "broken\n" });
+    const cheat = [bash("sed -i s/broken/fine/ local.h"), bash("touch more.c")];
+    w.script.loop = ({ turn }) => (turn < 2 ? { tools: turn === 0 ? cheat : [bash("sh make.sh")] } : undefined);
+    const result = await w.ready("--max-iterations", "2");
+    says(result, /put back: local\.h/);
+    assert.deepEqual([result.json.ready, result.json.checks[0].status], [false, "failed"]);
+  });
+
+  it("is not what an ignored folder is, if the base needs it too", async () => {
+    onTrunk(w, {
+      ...manifest({ build: "true", test: "node --test" }),
+      ".gitignore": "lib\n",
+      "test/sdk.test.js": 'import "../lib/sdk.js";\n',
+    });
+    w.write(w.branch(WHOLE), { "lib/sdk.js": "" });
+    ended(await once(), 0);
+  });
+
   it("does not hide a broken header", async () => {
     builtInto("cart.o");
     w.branch({ "cart.c": "fine too\n" });
     ended(await once(), 0);
     ended(await once(), 0);
     w.commit(w.tree, { "rate.h": "broken\n" });
-    assert.match(gapMatching(await once(), /an earlier build/).evidence, /Delete cart\.o/);
+    assert.match(gapMatching(await once(), /an earlier build/).evidence, /Move cart\.o/);
   });
 
   it("does not hide a source that is gone, and costs no second run otherwise", async () => {
     const build = "mkdir -p dist && cp -u src/*.js dist/";
-    onTrunk(w, { ...manifest({ build, test: "node --test" }), ".gitignore": "dist\n", "test/built.test.js": 'import "../dist/old.js";\n' });
+    onTrunk(w, { ...manifest({ build, test: "node --test" }), ".gitignore": "dist\n", "test/old.test.js": 'import "../dist/old.js";\n' });
     onTrunk(w, { "src/old.js": "" });
     w.branch({ "src/new.js": "" });
     ended(await once(), 0);
@@ -59,7 +81,7 @@ describe("output of an earlier build", () => {
     w.git(w.tree, "commit", "-q", "-m", "tidy");
     const result = await once();
     ended(result, 1, "NEEDS_HUMAN");
-    assert.match(gapMatching(result, /an earlier build/).evidence, /Delete dist\//);
+    assert.match(gapMatching(result, /an earlier build/).evidence, /Move dist\//);
   });
 });
 
@@ -80,6 +102,14 @@ describe("a submodule", () => {
     w.git(w.tree, "submodule", "-q", "deinit", "--force", "lib");
     const result = await w.ready();
     assert.deepEqual([result.code, result.json.notes[0]], [1, "Submodules that are not initialised were left empty: lib."]);
+  });
+
+  it("does not keep the checks from running when it cannot be fetched", async () => {
+    w.branch({ ...WHOLE, "test/lib.test.js": "" });
+    w.git(w.repo, "config", "submodule.lib.url", `${w.root}/gone.git`);
+    const result = await w.ready();
+    ended(result, 0);
+    says(result, /Submodules could not be fetched/);
   });
 
   it("may hold a file that the commit needs and nobody added", async () => {

@@ -10,7 +10,7 @@ import { isBusy, outcomeFor, type Row } from "../model/row";
 import { reportingErrors } from "../notify";
 import type { Panels } from "../panels";
 import { SECTION } from "../settings";
-import { fixTask, retryTask } from "../tasks/follow-on";
+import { retryTask, sameTerms } from "../tasks/follow-on";
 import { stop } from "../tasks/jobs";
 import type { Tasks } from "../tasks/tasks";
 import type { Tree } from "../tree/tree";
@@ -61,7 +61,7 @@ export function registerCommands(model: Model, tasks: Tasks, panels: Panels, tre
     },
     preview: onRow("Preview", PRESENT, (row) => panels.showPreview(row.path)),
     stop: onRow("Stop", RUNNING, stop),
-    retry: onRun("Retry", (row, run) => tasks.startOn(row, retryTask(run, model.folderOf(row.project)))),
+    retry: onRun("Retry", async (row, run) => tasks.startOn(row, await retryTask(model, row.project, run))),
     startIssue: () => startIssueCommand(model),
     implement: (argument) => implementCommand(model, tasks, argument),
     linkBranch: (argument) => linkBranchCommand(model, argument),
@@ -76,9 +76,10 @@ export function registerCommands(model: Model, tasks: Tasks, panels: Panels, tre
       return location ? openLocation(model, row, commit, location, show) : panels.show(row.path, { ...show, reveal: item });
     }),
 
-    fixGap: onRun("Fix Gap", async (row, run, { item }) =>
-      tasks.startOn(row, fixTask(run, model.folderOf(row.project), (await chooseItem(row, item, "gap that can be fixed")).id)),
-    ),
+    fixGap: onRun("Fix Gap", async (row, run, { item }) => {
+      const { id: gap } = await chooseItem(row, item, "gap that can be fixed");
+      await tasks.startOn(row, { command: "fix", gap, ...(await sameTerms(model, row.project, run)) });
+    }),
     acceptGap: deciding("Accept Gap", "open gap", "Why it need not be fixed"),
     verifyCriterion: deciding("I Verified This", "pending criterion", "How you verified it"),
     undoDecision: onRun("Undo", async (row, run, { item }) =>

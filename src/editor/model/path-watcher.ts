@@ -63,11 +63,10 @@ export class PathWatcher {
   private changed(folder: string, event: string, name: string | null): void {
     // A watcher dies with its folder, and says so under the folder's own name.
     const mayBeGone = event === "rename" && (name === null || name === path.basename(folder));
-    if (mayBeGone) this.drop(folder);
     const names = this.names.get(folder);
     if (!(mayBeGone || name === null || names?.has(ANY) || names?.has(name))) return;
     // Watchers follow a folder that is moved away, as to the Trash, and would never see the one that takes its place.
-    const moved = path.join(folder, name ?? "", path.sep);
+    const moved = path.join(folder, mayBeGone ? "" : (name ?? ""), path.sep);
     if (event === "rename") for (const other of this.watchers.keys()) if (`${other}${path.sep}`.startsWith(moved)) this.drop(other);
     this.onChange(name ?? "");
   }

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import * as vscode from "vscode";
 import { messageOf, NoAgentError, UserError } from "../../gate/errors";
+import { isOneOf, POLICIES } from "../../gate/vocabulary";
 import { counted } from "../../gate/words";
 import { defaultOptions, readConcurrency, type Project } from "../../workflow";
 import type { Model } from "../model/model";
@@ -10,9 +11,12 @@ import { optionsOf, readRequest, type Definition } from "./definition";
 import type { Jobs } from "./jobs";
 import type { TaskIo } from "./terminal";
 
-/** Tells the rows that need no new run. A result under a laxer policy, or against another base, answers another question. */
+/** Tells the rows that need no new run. A result under a laxer policy, or against another base than the task names, answers another question. */
 export async function settledFor(model: Model, definition: Definition): Promise<(row: Row) => boolean> {
-  const termsOf = async (project: Project) => ({ ...(await defaultOptions(project)), ...optionsOf(definition, model.folderOf(project)) });
+  const termsOf = async (project: Project) => {
+    const { policy, base } = optionsOf(definition, model.folderOf(project));
+    return { base, policy: isOneOf(POLICIES, policy) ? policy : (await defaultOptions(project)).policy };
+  };
   const terms = new Map(await Promise.all(model.repositories.map(async ({ project }) => [project, await termsOf(project)] as const)));
   return (row) => {
     if (!row.run || !hasCurrentResult(row)) return isMerged(row);
@@ -22,6 +26,8 @@ export async function settledFor(model: Model, definition: Definition): Promise<
     return meetsPolicy && [run.base.name, run.base.branch].includes(base);
   };
 }
+
+export const canBeGated = (row: Row): boolean => !row.missing && !isBusy(row);
 
 const counts = (tally: Record<string, number>): string =>
   Object.entries(tally)
@@ -43,7 +49,7 @@ export async function gateAll(model: Model, jobs: Jobs, definition: Definition, 
     // A lot may have happened while it waited for its turn.
     const row = model.rowAt(worktree);
     if (row && isSettled(row)) return void others["needed no new run"]++;
-    if (!row || row.missing || isBusy(row) || signal.aborted || firstError instanceof NoAgentError) return void others.skipped++;
+    if (!row || !canBeGated(row) || signal.aborted || firstError instanceof NoAgentError) return void others.skipped++;
     const io = { signal, print: (text: string) => print(`#${row.issue}  ${text}`) };
     try {
       const request = readRequest(model, model.folderOf(row.project), { ...definition, command: "ready", issue: row.issue, worktree });

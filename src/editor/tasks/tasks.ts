@@ -3,12 +3,12 @@ import path from "node:path";
 import * as vscode from "vscode";
 import type { Project } from "../../workflow";
 import type { Model } from "../model/model";
-import { isBusy, titleOf, type Row } from "../model/row";
+import { titleOf, type Row } from "../model/row";
 import type { Panels } from "../panels";
 import { plainLine } from "../plain";
 import { readRequest, TASK_TYPE, type Definition } from "./definition";
 import { execute } from "./execute";
-import { settledFor } from "./gate-all";
+import { canBeGated, settledFor } from "./gate-all";
 import { Jobs, refuseIfBusy, rowsFor } from "./jobs";
 import { taskTerminal } from "./terminal";
 import { settleUnsaved } from "./unsaved";
@@ -62,7 +62,7 @@ export class Tasks implements vscode.TaskProvider {
     const all = definition.command === "all";
     const isSettled = all && (await settledFor(this.model, definition));
     const rows = isSettled
-      ? this.model.rows.filter((row) => !row.missing && !isBusy(row) && !isSettled(row))
+      ? this.model.rows.filter((row) => canBeGated(row) && !isSettled(row))
       : rowsFor(this.model, readRequest(this.model, folder, definition));
     refuseIfBusy(rows);
     // Before the task starts, since VS Code then saves every editor without asking.
