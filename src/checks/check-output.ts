@@ -21,6 +21,8 @@ export const FAILURE = new RegExp(
     String.raw`^\s+\d+:\d+\s+(error\s.+)`, // ESLint, under its file's name
   ].join("|"),
 );
+/** What `pnpm -r` and turbo put before each line of a package's output. */
+export const TASK_PREFIX = /^[\w@./-]+[ :](?:test|lint|build|type-?check): /;
 const VOLATILE = /\s\(?[\d.]+ ?m?s\)?$|\(\d+,\d+\)|:\d+(?::\d+)?(?=:| -)/g;
 const NODES_OWN_FRAME = /^\s+(?:at )?(?:async )?(?:[\w.<>]+ \()?node:[\w/]+:\d+:\d+\)?$/;
 const FILE_HEADING = /^(?:\/|[A-Z]:\\)\S.*\.\w+$/;
@@ -45,7 +47,7 @@ export class CheckOutput {
     if (NODES_OWN_FRAME.test(line)) return;
     if (line.startsWith("✖ failing tests:") || line.startsWith("ℹ tests ")) this.inRecap = line.startsWith("✖");
     if (FILE_HEADING.test(line)) this.heading = line;
-    const match = this.failureCount <= MOST_FAILURES ? FAILURE.exec(line) : null;
+    const match = this.failureCount <= MOST_FAILURES ? FAILURE.exec(line.replace(TASK_PREFIX, "")) : null;
     if (match) this.noteFailure(match.slice(1).find(Boolean) ?? "");
     if (this.excerptLinesLeft > 0 && this.excerpts.length < KEPT_OUTPUT_CHARS / 2) {
       this.excerpts += `${line}\n`;

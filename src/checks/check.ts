@@ -32,8 +32,10 @@ export interface Toolchain {
 }
 
 export interface Detected extends Toolchain {
-  /** A workspace: its install and its checks serve the projects in its subfolders too. */
-  coversSubfolders: boolean;
+  /** For a workspace: whether its install and its checks serve the project in this subfolder too. */
+  covers?: (subfolder: string) => boolean;
+  /** The package manager, which a workspace's members share. */
+  manager?: string;
 }
 
 /** Safe between double quotes in any shell, and never taken for an option. */

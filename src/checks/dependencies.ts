@@ -14,7 +14,12 @@ export const canLendDependencies = async (worktree: string): Promise<boolean> =>
   !(await exists(path.join(worktree, ".yarn", "install-state.gz")));
 
 /** Far quicker than installing them again in the scratch copy. */
-export async function lendDependencies(worktree: string, scratch: string, tracked: Iterable<string>): Promise<void> {
+export async function lendDependencies(
+  worktree: string,
+  scratch: string,
+  tracked: Iterable<string>,
+  without: readonly string[],
+): Promise<void> {
   const projects = new Set([
     "",
     ...[...tracked].filter((file) => /^(?:package\.json|pyproject\.toml|requirements\.txt)$/.test(baseName(file))).map(folderOf),
@@ -27,6 +32,7 @@ export async function lendDependencies(worktree: string, scratch: string, tracke
     await mkdir(path.join(scratch, folder), { recursive: true });
     const lendEntry = async (entry: (typeof entries)[number]) => {
       const name = path.join(folder, entry.name);
+      if (without.includes(name.replaceAll(path.sep, "/"))) return;
       if (entry.name.startsWith("@") && entry.isDirectory()) return mirror(name);
       const source = path.join(worktree, name);
       const inside = entry.isSymbolicLink()

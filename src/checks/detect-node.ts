@@ -1,9 +1,11 @@
 import { lstat } from "node:fs/promises";
 import path from "node:path";
+import picomatch from "picomatch/posix";
 import satisfies from "semver/functions/satisfies";
 import validRange from "semver/ranges/valid";
 import * as z from "zod/mini";
 import { CHECK_SCRIPTS, readManifest } from "../gate/check-scripts";
+import { baseName, folderOf } from "../gate/file-kinds";
 import { exists, readText, unlessMissing } from "../system/files";
 import { parseJsonAs } from "../system/json";
 import { withPaths, type Check, type Detected } from "./check";
@@ -33,7 +35,7 @@ const Needs = z.object({
 
 const Links = z.object({ name: z.optional(z.string()), dependencies: names, devDependencies: names, peerDependencies: names });
 
-export async function detectNode(folder: string): Promise<Detected | undefined> {
+export async function detectNode(folder: string, files: readonly string[], workspace?: Detected): Promise<Detected | undefined> {
   const text = await readText(path.join(folder, "package.json"));
   if (text === undefined) return undefined;
   // A manifest that cannot be read is not "no checks": `npm test` fails, and says why.
@@ -45,7 +47,7 @@ export async function detectNode(folder: string): Promise<Detected | undefined> 
   const locks = (
     await Promise.all(Object.entries(LOCKFILES).map(async ([file, owner]) => ((await has(file)) ? [{ file, owner }] : [])))
   ).flat();
-  const manager = /^(npm|pnpm|yarn|bun)@/.exec(needs.packageManager)?.[1] ?? locks[0]?.owner ?? "npm";
+  const manager = workspace?.manager ?? /^(npm|pnpm|yarn|bun)@/.exec(needs.packageManager)?.[1] ?? locks[0]?.owner ?? "npm";
   const lockfile = locks.find(({ owner }) => owner === manager)?.file;
   const checks = Object.entries(CHECK_SCRIPTS).flatMap(([script, kind]): Check[] => {
     const body = scripts[script];
@@ -69,22 +71,44 @@ export async function detectNode(folder: string): Promise<Detected | undefined> 
     ];
   });
 
-  const coversSubfolders = Boolean(needs.workspaces) || (await has("pnpm-workspace.yaml"));
-  const present = (await has(".pnp.cjs")) || ((!coversSubfolders || (await has("node_modules"))) && (await hasDependencies(folder, needs)));
-  const installed = present && !(lockfile && (await differsFromLockfile(folder, manager, lockfile)));
+  const covers = await membersOf(folder, needs.workspaces);
+  if (workspace) return { checks, covers, manager, setup: [] };
+  const manifests = files.filter((file) => baseName(file) === "package.json" && (file === "package.json" || covers?.(folderOf(file))));
+  const present = (await has(".pnp.cjs")) || ((!covers || (await has("node_modules"))) && (await hasDependencies(folder, needs)));
+  const installed = present && !(lockfile && (await differsFromLockfile(folder, manager, lockfile, manifests)));
   // Installing through a link would empty some other checkout's node_modules.
   const borrowed = (await lstat(path.join(folder, "node_modules")).catch(unlessMissing))?.isSymbolicLink();
-  if (installed || borrowed) return { checks, coversSubfolders, setup: [] };
+  if (installed || borrowed) return { checks, covers, manager, setup: [] };
   const modernYarn = (await has(".yarnrc.yml")) || /^yarn@[2-9]/.test(needs.packageManager);
   return {
     checks,
-    coversSubfolders,
+    covers,
+    manager,
     setup: [{ name: "install", command: installCommand(manager, lockfile !== undefined, modernYarn) }],
   };
 }
 
-export async function readNodePackage(folder: string): Promise<Package | undefined> {
-  const known = parseJsonAs(Links, (await readText(path.join(folder, "package.json"))) ?? "");
+const patterns = z.array(z.string());
+const Workspaces = z.union([
+  patterns,
+  z.pipe(
+    z.object({ packages: patterns }),
+    z.transform(({ packages }) => packages),
+  ),
+]);
+
+async function membersOf(folder: string, workspaces: unknown): Promise<Detected["covers"]> {
+  const yaml = (await readText(path.join(folder, "pnpm-workspace.yaml"))) ?? "";
+  const listed = /^packages:(.*(?:\r?\n(?![\w"']).*)*)/m.exec(yaml)?.[1]?.replace(/#.*/g, "");
+  const globs = (listed?.match(/(?!-\s)[^\s"',[\]]+/g) ?? Workspaces.safeParse(workspaces).data ?? []).map((glob) =>
+    glob.replace(/\/$/, ""),
+  );
+  const [ignore, wanted] = [globs.flatMap((glob) => /^!(.+)/.exec(glob)?.[1] ?? []), globs.filter((glob) => /^[^!]/.test(glob))];
+  return wanted.length > 0 ? picomatch(wanted, { ignore }) : undefined;
+}
+
+export async function readNodePackage(root: string, folder: string): Promise<Package | undefined> {
+  const known = parseJsonAs(Links, (await readText(path.join(root, folder, "package.json"))) ?? "");
   return known && { name: known.name, needs: Object.keys({ ...known.dependencies, ...known.devDependencies, ...known.peerDependencies }) };
 }
 

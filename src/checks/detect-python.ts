@@ -1,5 +1,7 @@
 import { readdir } from "node:fs/promises";
 import path from "node:path";
+import { parse } from "smol-toml";
+import * as z from "zod/mini";
 import { exists, readText } from "../system/files";
 import { runProcess } from "../system/process";
 import { findProgram } from "../system/programs";
@@ -30,7 +32,8 @@ export async function detectPython(folder: string, files: readonly string[]): Pr
   const hasTests = files.some((file) => PYTEST_FILE.test(file) && (isPythonProject || /^(?:tests?\/|[^/]*$)/.test(file)));
   if (!hasTests && !manifests.some((text) => /^\[(?:tool[.:])?pytest/m.test(text ?? ""))) return undefined;
 
-  const { install, pytest } = await findRunner(folder, present, requirements);
+  const wanted = requirements.length > 0 ? requirements.flatMap((file) => ["-r", file]) : await declaredNeeds(folder);
+  const { install, pytest } = await findRunner(folder, present, wanted);
   // One file that cannot be imported, or `-x` in the project's options, must not hide the other tests.
   const command = `${pytest} -q -p no:cacheprovider --continue-on-collection-errors --maxfail=0`;
   const only = (tests: readonly string[]) =>
@@ -39,13 +42,28 @@ export async function detectPython(folder: string, files: readonly string[]): Pr
       tests.filter((test) => test.endsWith(".py")),
     );
   return {
-    coversSubfolders: true,
+    covers: () => true,
     setup: install ? [{ name: "install", command: install }] : [],
     checks: [{ name: "pytest", kind: "test", command, runner: pytest, only }],
   };
 }
 
-async function findRunner(folder: string, present: string[], requirements: string[]): Promise<{ install?: string; pytest: string }> {
+const specs = z.catch(z.array(z.catch(z.string(), "")), []);
+const groups = z.catch(z.object({ dev: specs, test: specs, tests: specs }), { dev: [], test: [], tests: [] });
+const PyProject = z.object({ project: z.object({ dependencies: specs, "optional-dependencies": groups }), "dependency-groups": groups });
+
+/** Those of pyproject.toml that are a name and versions, and so safe between double quotes. */
+async function declaredNeeds(folder: string): Promise<string[]> {
+  try {
+    const { project, ...rest } = PyProject.parse(parse((await readText(path.join(folder, "pyproject.toml"))) ?? ""));
+    const all = [project.dependencies, ...Object.values(project["optional-dependencies"]), ...Object.values(rest["dependency-groups"])];
+    return all.flat().filter((spec) => /^\w[\w.,<>=!~* [\]-]*$/.test(spec));
+  } catch {
+    return [];
+  }
+}
+
+async function findRunner(folder: string, present: string[], wanted: string[]): Promise<{ install?: string; pytest: string }> {
   // One that the gate made is checked like any other install, since filling it may have failed.
   const isOurs = await exists(path.join(folder, OUR_MARK));
   for (const environment of isOurs ? [] : [".venv", "venv"]) {
@@ -56,11 +74,10 @@ async function findRunner(folder: string, present: string[], requirements: strin
   if (present.includes("poetry.lock")) return { install: "poetry install --no-interaction", pytest: "poetry run pytest" };
 
   const python = process.platform === "win32" ? "python" : "python3";
-  const wanted = requirements.flatMap((file) => ["-r", file]);
   if (wanted.length > 0 && !(await alreadyInstalled(isOurs ? path.join(folder, pythonIn(".venv")) : python, wanted, folder))) {
     // Before Python 3.13, `venv` does not hide its folder from git.
     const hide = `${python} -c "print('*', file=open('.venv/.gitignore', 'w')); open('${OUR_MARK}', 'w')"`;
-    const fill = `${pythonIn(".venv")} -m pip install -q ${wanted.join(" ")} pytest`;
+    const fill = `${pythonIn(".venv")} -m pip install -q ${wanted.map((word) => (/^[\w.-]+$/.test(word) ? word : `"${word}"`)).join(" ")} pytest`;
     return { install: [`${python} -m venv --system-site-packages .venv`, hide, fill].join(" && "), pytest };
   }
   if (isOurs) return { pytest };

@@ -1,5 +1,5 @@
 // Where a check's output says that its first failure is.
-import { FAILURE } from "./check-output";
+import { FAILURE, TASK_PREFIX } from "./check-output";
 
 /** pytest prints its tracebacks before it names what failed. */
 const TRACEBACKS = /^=+ (?:FAILURES|ERRORS) =+$/;
@@ -11,7 +11,7 @@ const MOST_PLACES = 30;
 
 /** Best first. Frames in libraries are among them, so each is still to be looked up in the commit. */
 export function placesOfFailure(output: string): { file: string; line: number }[] {
-  const lines = output.split("\n");
+  const lines = output.split("\n").map((line) => line.replace(TASK_PREFIX, ""));
   const first = lines.findIndex((line) => FAILURE.test(line) || TRACEBACKS.test(line));
   if (first < 0) return [];
   const [, line] = UNDER_A_HEADING.exec(lines[first] ?? "") ?? [];

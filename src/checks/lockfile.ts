@@ -8,37 +8,59 @@ import { parseJsonAs } from "../system/json";
 
 const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
+const names = z.optional(z.record(z.string(), z.unknown()));
+const Declared = z.object({ dependencies: names, devDependencies: names, optionalDependencies: names, peerDependencies: names });
 const NpmLock = z.object({
-  packages: z.record(z.string(), z.object({ version: text, resolved: text, optional: flag, peer: flag, extraneous: flag })),
+  packages: z.record(z.string(), z.extend(Declared, { version: text, resolved: text, optional: flag, peer: flag, extraneous: flag })),
 });
 
 /** What each of the others writes when it installs. */
-const INSTALL_RECORDS: Record<string, string[]> = { pnpm: [".modules.yaml"], yarn: [".yarn-integrity", ".yarn-state.yml"] };
+const INSTALL_RECORDS: Record<string, string[]> = {
+  pnpm: ["node_modules/.modules.yaml"],
+  yarn: ["node_modules/.yarn-integrity", ".yarn/install-state.gz"],
+};
 
 /** False where the install left no record to compare with. */
-export async function differsFromLockfile(folder: string, manager: string, lockfile: string): Promise<boolean> {
-  const inModules = (name: string) => path.join(folder, "node_modules", name);
-  if (manager === "npm") return npmDiffers(folder, lockfile);
-  // Their installs change nothing when nothing is due, so a needless one costs little.
-  const files = [path.join(folder, lockfile), ...(INSTALL_RECORDS[manager] ?? []).map(inModules)];
-  const [locked, ...installs] = await Promise.all(files.map((file) => stat(file).catch(unlessMissing)));
-  return installs.some((install) => install && locked && install.mtimeMs < locked.mtimeMs);
+export async function differsFromLockfile(folder: string, manager: string, lockfile: string, manifests: string[]): Promise<boolean> {
+  if (manager === "npm") return npmDiffers(folder);
+  // Their installs change nothing when nothing is due, so a needless one costs little. They also refuse a lockfile that lags behind.
+  const timesOf = async (files: string[] = []) =>
+    (await Promise.all(files.map((file) => stat(path.join(folder, file)).catch(unlessMissing)))).flatMap((stats) => stats?.mtimeMs ?? []);
+  const [installs, edits] = await Promise.all([timesOf(INSTALL_RECORDS[manager]), timesOf([lockfile, ...manifests])]);
+  return installs.some((install) => edits.some((edit) => install < edit));
 }
 
-/** `npm ci` starts from nothing, so it is asked for only on a real difference. */
-async function npmDiffers(folder: string, lockfile: string): Promise<boolean> {
-  const read = async <T>(schema: z.ZodMiniType<T>, file: string) => parseJsonAs(schema, (await readText(path.join(folder, file))) ?? "");
-  const recorded = (await read(NpmLock, "node_modules/.package-lock.json"))?.packages;
-  const locked = recorded && (await read(NpmLock, lockfile))?.packages;
-  if (!recorded || !locked) return false;
-  const names = Object.keys({ ...locked, ...recorded }).filter((name) => name.includes("node_modules/"));
-  const differences = await pLimit(16).map(names, async (name) => {
-    const wanted = locked[name];
-    if (!wanted || (wanted.resolved?.startsWith("git") && wanted.resolved !== recorded[name]?.resolved)) return true;
+/** `npm ci` starts from nothing, so it is asked for only when a locked package is absent or another version. */
+async function npmDiffers(folder: string): Promise<boolean> {
+  const { recorded = {}, locked = {} } = await readNpmLocks(folder);
+  const packages = Object.entries(locked).filter(([name]) => name.includes("node_modules/"));
+  const differences = await pLimit(16).map(packages, async ([name, wanted]) => {
     // npm's record alone will not do: `--package-lock-only` rewrites it and installs nothing.
-    const found = await read(z.object({ version: text }), `${name}/package.json`);
+    const found = await readAs(z.object({ version: text }), folder, `${name}/package.json`);
     if (!found) return !(wanted.optional || wanted.peer || wanted.extraneous);
+    if (wanted.resolved?.startsWith("git")) return wanted.resolved !== recorded[name]?.resolved;
     return wanted.version !== undefined && wanted.version !== found.version?.replace(/^v|\+.*/g, "");
   });
   return differences.includes(true);
 }
+
+/** Folders of node_modules that a fresh `npm ci` would not make. They may be the user's, so they are no reason to install. */
+export async function unlockedPackages(folder: string): Promise<string[]> {
+  const { recorded, locked } = await readNpmLocks(folder);
+  if (!recorded || !locked) return [];
+  const needsOf = (declared: z.infer<typeof Declared> = {}) =>
+    Object.keys({ ...declared.dependencies, ...declared.devDependencies, ...declared.optionalDependencies, ...declared.peerDependencies });
+  const wanted = needsOf(await readAs(Declared, folder, "package.json"));
+  const dropped = needsOf(locked[""]).filter((name) => !wanted.includes(name));
+  const extra = Object.keys(recorded).filter((name) => !locked[name] && name.lastIndexOf("node_modules/") === 0);
+  return [...extra, ...dropped.map((name) => `node_modules/${name}`)];
+}
+
+async function readNpmLocks(folder: string) {
+  const packagesIn = async (file: string) => (await readAs(NpmLock, folder, file))?.packages;
+  const recorded = await packagesIn("node_modules/.package-lock.json");
+  return { recorded, locked: recorded && ((await packagesIn("npm-shrinkwrap.json")) ?? (await packagesIn("package-lock.json"))) };
+}
+
+const readAs = async <T>(schema: z.ZodMiniType<T>, folder: string, file: string): Promise<T | undefined> =>
+  parseJsonAs(schema, (await readText(path.join(folder, file))) ?? "");

@@ -78,13 +78,3 @@ export const isBuildOutput = (path: string): boolean =>
   /(?:^|\/)(?:build|dist|out|target|coverage|venv|\.(?:next|nuxt|turbo|cache|gradle|tox))\//.test(path) || isCompiled(path);
 export const isCompiled = (path: string): boolean => /\.(?:tsbuildinfo|pyc|o|class)$/.test(path);
 export const isEnvFile = (path: string): boolean => /^\.env(?:\.[\w.-]+)?$/.test(baseName(path));
-
-export function groupByName(files: Iterable<string>): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const file of files) {
-    const group = groups.get(baseName(file));
-    if (group) group.push(file);
-    else groups.set(baseName(file), [file]);
-  }
-  return groups;
-}

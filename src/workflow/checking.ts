@@ -5,11 +5,12 @@ import type { Check } from "../checks/check";
 import { placesOfFailure } from "../checks/failure-place";
 import { compareWithBase, gapOfSetup, gapsOfCheck, hasPassed, type BaseResult } from "../gate/check-gaps";
 import type { CheckResult, Finding } from "../gate/records";
-import { counted } from "../gate/words";
+import { counted, listed } from "../gate/words";
 import type { Job } from "./job";
 import { locator } from "./locator";
 import type { Phase } from "./phase";
 import { ScratchBench } from "./scratch-bench";
+import { findStaleOutput } from "./stale-output";
 import { prepareSubmodules } from "./submodules";
 import { toolchainOf } from "./toolchain";
 import { Workbench, type Tested } from "./workbench";
@@ -86,7 +87,7 @@ export class Checker {
       results.push({ check, result });
       phase.recordCheck(withoutCases(result));
     }
-    await this.retryWithoutUntracked(phase, results);
+    await this.retryOnCommitAlone(phase, results);
     const failing = results.filter(({ result }) => !hasPassed(result));
     await this.tryOnBase(
       phase,
@@ -112,19 +113,24 @@ export class Checker {
     return gaps;
   }
 
-  /** It is the commit that is judged, and a half-written test that the user has not added is no part of it. */
-  private async retryWithoutUntracked(phase: Phase, results: Checked["results"]): Promise<void> {
+  /** It is the commit that is judged, and a half-written test that the user has not added, or one built long ago, is no part of it. */
+  private async retryOnCommitAlone(phase: Phase, results: Checked["results"]): Promise<void> {
     const { job } = this;
     const failing = results.filter(({ result }) => result.status === "failed");
-    if (failing.length === 0 || job.usersUntracked.length === 0) return;
-    await ScratchBench.use(phase, { commit: job.state.head }, async (bench) => {
+    if (failing.length === 0) return;
+    const stale = await findStaleOutput(job, this.checks, this.startedAt);
+    const others = [...job.usersUntracked, ...stale];
+    if (others.length === 0) return;
+    await ScratchBench.use(phase, { commit: job.state.head, without: stale }, async (bench) => {
       await bench.build();
       for (const entry of failing) {
         const alone = await bench.check(entry.check);
         if (!hasPassed(alone)) continue;
         entry.result = alone;
         phase.recordCheck(withoutCases(alone));
-        job.log.note(`The ${alone.name} check passes on the commit, and fails only with the worktree's untracked files.`);
+        job.log.note(
+          `The ${alone.name} check passes on the commit, and fails only with the worktree's untracked files: ${listed(others)}.`,
+        );
       }
     });
   }

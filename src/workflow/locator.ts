@@ -2,7 +2,7 @@
 import { lstat, readFile } from "node:fs/promises";
 import path from "node:path";
 import pLimit from "p-limit";
-import { baseName, groupByName } from "../gate/file-kinds";
+import { baseName } from "../gate/file-kinds";
 import { checkLocation, placesIn, type Citation } from "../gate/locations";
 import type { Location } from "../gate/records";
 import { unlessMissing } from "../system/files";
@@ -44,4 +44,14 @@ export function locator(worktree: string, tracked: ReadonlySet<string>): (citati
     }
     return undefined;
   };
+}
+
+function groupByName(files: Iterable<string>): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const file of files) {
+    const group = groups.get(baseName(file));
+    if (group) group.push(file);
+    else groups.set(baseName(file), [file]);
+  }
+  return groups;
 }

@@ -17,7 +17,7 @@ export interface ScratchRecipe {
   /** These paths are as in another commit, which may be not at all. */
   restore?: { from: string; paths: readonly string[] };
   write?: Record<string, string>;
-  /** Ignored files, such as local configuration, are copied in, except for these files and folders. */
+  /** Ignored files, such as local configuration, and installed packages are brought in, except for these files and folders. */
   without?: readonly string[];
 }
 
@@ -82,7 +82,7 @@ export class ScratchBench extends Workbench {
 
     const hasOtherLockfile = commit !== state.head && files.some((file) => isLockfile(file.path));
     const borrows = plan.settings.ready.setup === undefined && !hasOtherLockfile && (await canLendDependencies(git.folder));
-    if (borrows) await lendDependencies(git.folder, this.folder, tracked);
+    if (borrows) await lendDependencies(git.folder, this.folder, tracked, without);
     const { setup, checks } = await toolchainOf(plan.settings, this.folder, tracked, files);
     this.checks = checks;
     // An install on top of borrowed dependencies would write through the links, into the worktree's.

@@ -1,7 +1,8 @@
 // Notices a file that the commit needs but nobody added, or that only an earlier build made: the checks pass here, and would fail for everyone else.
 import path from "node:path";
+import { unlockedPackages } from "../checks/lockfile";
 import { gapOfStaleOutput, gapOfUnaddedFiles, hasPassed } from "../gate/check-gaps";
-import { baseName, fileKind, isEnvFile, isToolOutput } from "../gate/file-kinds";
+import { baseName, fileKind, folderOf, isEnvFile, isToolOutput } from "../gate/file-kinds";
 import type { Finding } from "../gate/records";
 import { namesInPaths, referencesOutside, type Reference } from "../gate/references";
 import { listed } from "../gate/words";
@@ -26,7 +27,8 @@ export async function findUnaddedFiles(phase: Phase, { results }: Checked, check
   const hidden = await filterAsync(job.tracked.unwatched, (file) => exists(path.join(job.git.folder, file)));
   const passing = results.filter(({ result }) => hasPassed(result)).map(({ check }) => check);
   const stale = await findStaleOutput(job, passing, checksStartedAt);
-  const suspects = [...new Set([...untracked, ...mentioned, ...hidden, ...stale])];
+  const perhapsByDesign = [...stale, ...(await unlockedPackages(job.git.folder)), ...ignoredGoSources(job)];
+  const suspects = [...new Set([...untracked, ...mentioned, ...hidden, ...perhapsByDesign])];
   if (suspects.length === 0 || passing.length === 0) return [];
 
   const found = await ScratchBench.use(phase, { commit: job.state.head, without: suspects }, async (bench) => {
@@ -38,10 +40,10 @@ export async function findUnaddedFiles(phase: Phase, { results }: Checked, check
       if (!hasPassed(await bench.check(check))) return undefined;
       const named = suspects.filter((file) => alone.output.includes(stemOf(file)));
       const needed = named.length > 0 ? named : suspects;
-      if (needed.every((file) => stale.includes(file))) {
-        // What the base needs as well is put there on purpose, by hand or by another command.
-        return (await basePassesWithout(phase, needed, check.name)) === false ? [] : [gapOfStaleOutput(check.name, needed)];
-      }
+      // What the base needs as well is put there on purpose, by hand or by another command.
+      if (needed.every((file) => perhapsByDesign.includes(file)) && (await basePassesWithout(phase, needed, check.name)) === false)
+        return [];
+      if (needed.every((file) => stale.includes(file))) return [gapOfStaleOutput(check.name, stale)];
       const evidence = `The ${check.name} check fails on a clean checkout of the commit, and passes once the worktree's own files are copied in.`;
       return [gapOfUnaddedFiles(needed, evidence)];
     }
@@ -50,6 +52,12 @@ export async function findUnaddedFiles(phase: Phase, { results }: Checked, check
   if (!found)
     job.log.note(`The checks could not be run on a clean checkout, so they may rely on files that are not committed: ${listed(suspects)}.`);
   return found ?? [];
+}
+
+/** Go takes in every file of a package's folder, with no import to name it. */
+function ignoredGoSources({ state, files }: Job): string[] {
+  const packages = new Set(files.filter((file) => file.path.endsWith(".go")).map((file) => folderOf(file.path)));
+  return state.ignored.filter((entry) => entry.endsWith(".go") && packages.has(folderOf(entry)));
 }
 
 const basePassesWithout = (phase: Phase, without: string[], checkName: string): Promise<boolean | undefined> =>

@@ -68,16 +68,19 @@ describe("detecting checks", () => {
     assert.ok(!(await installs({ ...chai, "node_modules/fsevents": { version: "2.0.0", optional: true } }, chai)), "for another system");
     assert.ok(await installs({ "node_modules/chai": { version: "5.2.0" } }), "a bump within the range");
     assert.ok(await installs({ ...chai, "node_modules/@shop/new": { link: true } }), "a new package of the workspace");
-    assert.ok(await installs(chai, { ...chai, "node_modules/removed": { version: "1.0.0" } }), "a package that was removed");
+    assert.ok(!(await installs(chai, { ...chai, "node_modules/mine": { version: "1.0.0" } })), "a package that the user added");
   });
 
-  it("installs when pnpm's or yarn's lockfile is newer than the install", async () => {
+  it("installs when pnpm's or yarn's lockfile or manifest is newer than the install", async () => {
     for (const [lockfile, record] of [
       ["pnpm-lock.yaml", "node_modules/.modules.yaml"],
       ["yarn.lock", "node_modules/.yarn-integrity"],
+      ["yarn.lock", ".yarn/install-state.gz"],
     ]) {
       const files = { "package.json": manifest({ test: "mocha" }), [lockfile]: "", [record]: "" };
-      assert.deepEqual([(await detect(files, [], [lockfile])).setup.length, (await detect(files, [], [record])).setup.length], [0, 1]);
+      const installs = async (...older) => (await detect(files, [], older)).setup.length;
+      assert.equal(await installs(lockfile, "package.json"), 0);
+      assert.deepEqual([await installs(record, lockfile), await installs(record, "package.json")], [1, 1]);
     }
   });
 
@@ -102,6 +105,35 @@ describe("detecting checks", () => {
       commands.map((command) => command.replace(/^cd packages\/(\w+) && npm run/, "$1")),
       ["util build", "core build", "app build", "core lint", "app lint", "npm test"],
     );
+  });
+
+  it("takes a workspace's members and package manager from the workspace", async () => {
+    const files = {
+      "package.json": manifest({}),
+      "pnpm-lock.yaml": "",
+      "pnpm-workspace.yaml": "packages:\n  # ours\n  - 'packages/*'\n  - \"!packages/old\"\nonlyBuiltDependencies:\n  - website\n",
+      ...Object.fromEntries(["packages/a", "packages/old", "website"].map((name) => [`${name}/package.json`, manifest({ test: "t" })])),
+    };
+    assert.deepEqual((await detect(files)).commands, ["cd packages/a && pnpm test"]);
+    assert.deepEqual((await detect(files, ["website/a.js"])).commands, ["cd packages/a && pnpm test", "cd website && npm test"]);
+  });
+
+  it("checks the Go modules that use a changed one, and none that only pins tools", async () => {
+    const tested = async (files) =>
+      (await detect(files, ["lib/a.go", "tools/tools.go"])).commands
+        .flatMap((command) => /^cd (\w+) && go test/.exec(command)?.[1] ?? [])
+        .sort();
+    const modules = { "lib/go.mod": "", "app/go.mod": "", "other/go.mod": "", "tools/go.mod": "", "tools/tools.go": "" };
+    assert.deepEqual(await tested(modules), ["lib"]);
+    assert.deepEqual(await tested({ ...modules, "app/go.mod": "replace x.test/lib => ../lib\n" }), ["app", "lib"]);
+    assert.deepEqual(await tested({ ...modules, "go.work": "use (\n\t./lib\n\t./app\n)\n" }), ["app", "lib"]);
+  });
+
+  it("installs what pyproject.toml declares, where there is no environment and no lockfile", async () => {
+    const pyproject =
+      '[project]\ndependencies = ["no-such-package>=2", "x; os_name == \'$(reboot)\'"]\n[dependency-groups]\ndev = ["faker", {include-group = "a"}]\n';
+    const { setup } = await detect({ "pyproject.toml": pyproject, "tests/test_a.py": "" });
+    assert.match(setup[0], /pip install -q "no-such-package>=2" faker pytest$/);
   });
 
   it("finds a make target in an included file", async () => {

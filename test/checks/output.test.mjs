@@ -16,6 +16,8 @@ describe("a check's output", () => {
     "  ● cart › rounds": "cart › rounds",
     "FAIL\tshop/cart\t0.012s": "shop/cart",
     "  2) rounds": "rounds",
+    "packages/cli test: not ok 3 - rounds": "rounds",
+    "@shop/cli:test: ✖ rounds (1ms)": "rounds",
     "FAILED tests/test_a.py::test_rounds - assert 1 == 2": "tests/test_a.py::test_rounds",
     "    --- FAIL: TestRounds/half (0.00s)": "TestRounds/half",
     "test cart::rounds ... FAILED": "cart::rounds",

@@ -48,6 +48,14 @@ describe("output of an earlier build", () => {
     assert.deepEqual([result.json.ready, result.json.checks[0].status], [false, "failed"]);
   });
 
+  it("does not fail a commit that no longer has its source", async () => {
+    onTrunk(w, { ...manifest({ build: "true", test: "node --test" }), ".gitignore": "dist\n" });
+    w.write(w.branch(WHOLE), { "dist/renamed.test.js": "throw new Error('old');" });
+    const result = await once();
+    ended(result, 0);
+    says(result, /fails only with the worktree's untracked files: dist\//);
+  });
+
   it("is not what an ignored folder is, if the base needs it too", async () => {
     onTrunk(w, {
       ...manifest({ build: "true", test: "node --test" }),
@@ -67,8 +75,8 @@ describe("output of an earlier build", () => {
     assert.match(gapMatching(await once(), /an earlier build/).evidence, /Move cart\.o/);
   });
 
-  it("does not hide a source that is gone, and costs no second run otherwise", async () => {
-    const build = "mkdir -p dist && cp -u src/*.js dist/";
+  it("does not hide a source that is gone, and costs no second run if all was built anew", async () => {
+    const build = "mkdir -p dist && cp src/*.js dist/";
     onTrunk(w, { ...manifest({ build, test: "node --test" }), ".gitignore": "dist\n", "test/old.test.js": 'import "../dist/old.js";\n' });
     onTrunk(w, { "src/old.js": "" });
     w.branch({ "src/new.js": "" });
@@ -82,6 +90,24 @@ describe("output of an earlier build", () => {
     const result = await once();
     ended(result, 1, "NEEDS_HUMAN");
     assert.match(gapMatching(result, /an earlier build/).evidence, /Move dist\//);
+  });
+});
+
+describe("a package that the lockfile lacks", () => {
+  const w = useWorld();
+
+  it("is left installed, and blocks only a commit that needs it", async () => {
+    const lock = (packages) => JSON.stringify({ lockfileVersion: 3, packages: { "": {}, ...packages } });
+    onTrunk(w, { ".gitignore": "node_modules\n", "package-lock.json": lock() });
+    w.write(w.branch(WHOLE), {
+      "node_modules/.package-lock.json": lock({ "node_modules/mine": { version: "1.0.0" } }),
+      "node_modules/mine/index.js": "// edited\n",
+    });
+    w.script.qa = () => PASS;
+    ended(await w.ready(), 0);
+    w.commit(w.tree, { "test/mine.test.js": 'import "mine";\n' });
+    assert.ok(gapMatching(await w.ready(), /needs node_modules\/mine/).blocking);
+    assert.equal(w.read(`${w.tree}/node_modules/mine/index.js`), "// edited\n");
   });
 });
 
