@@ -8,8 +8,8 @@ import { noticesFor } from "./scripts/notices.mjs";
 const { values, positionals } = parseArgs({ options: { watch: { type: "boolean" } }, allowPositionals: true });
 
 const node = { platform: "node", format: "cjs", target: "node20", mainFields: ["module", "main"] };
-/** Activation pays for parsing all of the extension's bundle, so large libraries that only a run needs have files of their own. */
-const LOADED_LATER = ["execa", "markdown-it", "htmlparser2"];
+/** Activation pays for parsing all of the extension's bundle, so large libraries that it does not need have files of their own. */
+const LOADED_LATER = ["execa", "markdown-it", "htmlparser2", "simple-git", "smol-toml", "picomatch/posix"];
 const loadedLater = {
   name: "loaded-later",
   setup(build) {

@@ -1,4 +1,4 @@
-import { simpleGit, type SimpleGit } from "simple-git";
+import type { SimpleGit } from "simple-git";
 import { messageOf, UserError } from "../gate/errors";
 import { runProcess, type Launch } from "../system/process";
 
@@ -21,6 +21,7 @@ export class Git {
   /** simple-git waits 50 ms after a command that prints nothing, so hot paths ask questions that always have an answer. */
   async ask(...args: string[]): Promise<string> {
     this.signal?.throwIfAborted();
+    const { simpleGit } = await import("simple-git");
     try {
       this.client ??= simpleGit({
         baseDir: this.folder,
