@@ -2,7 +2,6 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { AssessedGap } from "../../gate/assessment";
-import { lastReview } from "../../gate/outcome";
 import { pageUri, type Documents } from "../documents";
 import { anchorOf, Lines, locate, type Anchor } from "../locations";
 import { inBackground } from "../log";
@@ -47,7 +46,7 @@ export class Problems {
   private update(): void {
     for (const [key, { row, groups }] of this.shown) {
       const now = this.model.rowAt(key);
-      if (now && hasSameGaps(row, now)) continue;
+      if (now && (now === row || versionOfGaps(now) === versionOfGaps(row))) continue;
       for (const group of groups.values()) this.markStale(Object.assign(group, { entries: [] }));
       this.shown.delete(key);
     }
@@ -131,11 +130,11 @@ function placeInFile({ row, uri, entries }: Group, lines: Lines | undefined) {
   });
 }
 
-/** Most events of a live run change no gap. A new commit may have changed files that are not open. */
-const hasSameGaps = (a: Row, b: Row): boolean =>
-  a.head === b.head &&
-  a.missing === b.missing &&
-  a.outdated === b.outdated &&
-  a.run?.id === b.run?.id &&
-  a.reviewed?.decisions === b.reviewed?.decisions &&
-  (a.reviewed && lastReview(a.reviewed)) === (b.reviewed && lastReview(b.reviewed));
+/**
+ * Most events of a live run change no gap, and nor does reading its log once it has ended.
+ * A new commit may have changed files that are not open.
+ */
+function versionOfGaps({ head, missing, outdated, run, reviewed }: Row): string {
+  const phase = reviewed?.phases.findLast(({ review }) => review);
+  return JSON.stringify([head, missing, outdated, run?.id, reviewed?.id, phase?.index, phase?.review?.followedUp, reviewed?.decisions]);
+}
