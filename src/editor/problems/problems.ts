@@ -20,6 +20,9 @@ interface Group {
   shownOn: vscode.Uri[];
 }
 
+/** Thousands of entries at once would stall the extension host, and a pause after each file has the window draw each time. */
+const LONGEST_TURN_MS = 15;
+
 export class Problems {
   private readonly collection = vscode.languages.createDiagnosticCollection(SOURCE);
   private readonly shown = new Map<string, { row: Row; groups: Map<string, Group> }>();
@@ -92,10 +95,12 @@ export class Problems {
     const lines = await Promise.all(
       groups.map(async ({ uri, entries }) => (uri.scheme === "file" && entries[0] ? Lines.of(uri) : undefined)),
     );
+    let pauseAt = performance.now() + LONGEST_TURN_MS;
     for (const [index, group] of groups.entries()) {
       if (!this.stale.has(group)) this.draw(group, lines[index]);
-      // Thousands of entries at once would stall the extension host.
+      if (performance.now() < pauseAt) continue;
       await setImmediate();
+      pauseAt = performance.now() + LONGEST_TURN_MS;
     }
   });
 
