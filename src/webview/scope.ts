@@ -22,6 +22,7 @@ export interface Scope {
 export const roundOf = (gap: Gap, { rounds }: Scope): RoundRef | undefined => rounds.find(({ after }) => after === gap.round);
 
 /** Whether the worktree is in use, whichever run is on show. */
-export const isBusy = ({ run, isLatest, runs }: PanelState): boolean => (run && isLatest ? isLive(run) : runs[0]?.state === "running");
+export const isBusy = ({ run, isLatest, runs, starting = false }: PanelState): boolean =>
+  starting || (run && isLatest ? isLive(run) : runs[0]?.state === "running");
 
 export const canStart = (state: PanelState): boolean => !isBusy(state) && !state.worktree.missing;

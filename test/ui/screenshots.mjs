@@ -118,6 +118,14 @@ async function otherStates() {
   await ui.command("View: Toggle Panel Visibility");
   await open(698, "Outdated", "Outdated");
   await state("outdated");
+  const gh = w.read(`${w.bin}/gh`);
+  w.write(w.bin, { gh: "#!/bin/sh\nexec sleep 25\n" });
+  await ui.button("Run again").click();
+  await ui.reportSays("Reading the issue");
+  await state("starting");
+  await ui.button("Stop").click();
+  await ui.reportSays("Outdated");
+  w.write(w.bin, { gh });
   await open(705, "Needs you", "a person has to decide");
   await ui.expand(ui.row(705));
   await state("needs-person");
