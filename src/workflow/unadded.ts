@@ -29,26 +29,40 @@ export async function findUnaddedFiles(phase: Phase, { results }: Checked, check
   const stale = await findStaleOutput(job, passing, checksStartedAt);
   const perhapsByDesign = [...stale, ...(await unlockedPackages(job.git.folder)), ...ignoredGoSources(job)];
   const suspects = [...new Set([...untracked, ...mentioned, ...hidden, ...perhapsByDesign])];
-  if (suspects.length === 0 || passing.length === 0) return [];
+  if (passing.length === 0) return [];
 
-  const found = await ScratchBench.use(phase, { commit: job.state.head, without: suspects }, async (bench) => {
-    for (const check of passing) {
-      const alone = await bench.checkTwice(check);
-      if (hasPassed(alone)) continue;
-      await bench.copyFromWorktree(suspects, "new");
-      await bench.build();
-      if (!hasPassed(await bench.check(check))) return undefined;
-      const named = suspects.filter((file) => alone.output.includes(stemOf(file)));
-      const needed = named.length > 0 ? named : suspects;
-      // What the base needs as well is put there on purpose, by hand or by another command.
-      if (needed.every((file) => perhapsByDesign.includes(file)) && (await basePassesWithout(phase, needed, check.name)) === false)
-        return [];
-      if (needed.every((file) => stale.includes(file))) return [gapOfStaleOutput(check.name, stale)];
-      const evidence = `The ${check.name} check fails on a clean checkout of the commit, and passes once the worktree's own files are copied in.`;
-      return [gapOfUnaddedFiles(needed, evidence)];
-    }
-    return [];
-  });
+  async function tryWithout(doubted: string[], excused: string[] = []): Promise<Finding[] | undefined> {
+    if (doubted.length === 0) return [];
+    return ScratchBench.use(phase, { commit: job.state.head, without: suspects }, async (bench) => {
+      await bench.copyFromWorktree(excused, "old");
+      for (const check of passing) {
+        const alone = await bench.checkTwice(check);
+        if (hasPassed(alone)) continue;
+        await bench.copyFromWorktree(doubted, "new");
+        await bench.build();
+        if (!hasPassed(await bench.check(check))) return undefined;
+        const named = doubted.filter((file) => alone.output.includes(stemOf(file)));
+        const needed = named.length > 0 ? named : doubted;
+        // What the base needs as well is put there on purpose, by hand or by another command. Its absence may have hidden another's.
+        if (needed.every((file) => perhapsByDesign.includes(file)) && (await basePassesWithout(phase, needed, check.name)) === false)
+          return tryWithout(
+            doubted.filter((file) => !needed.includes(file)),
+            [...excused, ...needed],
+          );
+        if (needed.every((file) => stale.includes(file)))
+          return [
+            gapOfStaleOutput(
+              check.name,
+              doubted.filter((file) => stale.includes(file)),
+            ),
+          ];
+        const evidence = `The ${check.name} check fails on a clean checkout of the commit, and passes once the worktree's own files are copied in.`;
+        return [gapOfUnaddedFiles(needed, evidence)];
+      }
+      return [];
+    });
+  }
+  const found = await tryWithout(suspects);
   if (!found)
     job.log.note(`The checks could not be run on a clean checkout, so they may rely on files that are not committed: ${listed(suspects)}.`);
   return found ?? [];

@@ -64,6 +64,10 @@ describe("output of an earlier build", () => {
     });
     w.write(w.branch(WHOLE), { "lib/sdk.js": "" });
     ended(await once(), 0);
+
+    w.commit(w.tree, { "test/sdk.test.js": 'import "../lib/sdk.js";\nimport fs from "node:fs";\nfs.readFileSync("rates.csv");\n' });
+    w.write(w.tree, { "rates.csv": "" });
+    assert.ok(gapMatching(await once(), /needs rates\.csv,/)?.blocking, "it hides no file that nobody added");
   });
 
   it("does not hide a broken header", async () => {
