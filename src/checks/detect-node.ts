@@ -9,7 +9,7 @@ import { baseName, folderOf } from "../gate/file-kinds";
 import { exists, readText, unlessMissing } from "../system/files";
 import { parseJsonAs } from "../system/json";
 import { withPaths, type Check, type Detected } from "./check";
-import { differsFromLockfile } from "./lockfile";
+import { differsFromLockfile, readInstalled } from "./lockfile";
 import type { Package } from "./package-links";
 
 const LOCKFILES = {
@@ -119,9 +119,9 @@ async function hasDependencies(
 ): Promise<boolean> {
   const overridden = JSON.stringify([overrides, resolutions, pnpm]);
   const found = Object.entries({ ...dependencies, ...devDependencies }).map(async ([name, range]) => {
-    const installed = await readText(path.join(folder, "node_modules", name, "package.json"));
+    const installed = await readInstalled(folder, `node_modules/${name}`);
     if (installed === undefined) return exists(path.join(folder, "node_modules", name));
-    const version = parseJsonAs(z.object({ version: z.string() }), installed)?.version;
+    const { version } = installed;
     return (
       !version || !validRange(String(range)) || overridden.includes(name) || satisfies(version, String(range), { includePrerelease: true })
     );

@@ -36,7 +36,7 @@ async function npmDiffers(folder: string): Promise<boolean> {
   const packages = Object.entries(locked).filter(([name]) => name.includes("node_modules/"));
   const differences = await pLimit(16).map(packages, async ([name, wanted]) => {
     // npm's record alone will not do: `--package-lock-only` rewrites it and installs nothing.
-    const found = await readAs(z.object({ version: text }), folder, `${name}/package.json`);
+    const found = await readInstalled(folder, name);
     if (!found) return !(wanted.optional || wanted.peer || wanted.extraneous);
     if (wanted.resolved?.startsWith("git")) return wanted.resolved !== recorded[name]?.resolved;
     return wanted.version !== undefined && wanted.version !== found.version?.replace(/^v|\+.*/g, "");
@@ -55,6 +55,11 @@ export async function unlockedPackages(folder: string): Promise<string[]> {
   const extra = Object.keys(recorded).filter((name) => !locked[name] && name.lastIndexOf("node_modules/") === 0);
   return [...extra, ...dropped.map((name) => `node_modules/${name}`)];
 }
+
+const Installed = z.object({ version: text });
+
+/** `name` is the package's folder, such as `node_modules/chai`. */
+export const readInstalled = (folder: string, name: string) => readAs(Installed, folder, `${name}/package.json`);
 
 async function readNpmLocks(folder: string) {
   const packagesIn = async (file: string) => (await readAs(NpmLock, folder, file))?.packages;

@@ -106,9 +106,11 @@ export class Checker {
     if (gaps.length !== 1) return gaps;
     const locate = locator(this.job.git.folder, this.job.tracked.all);
     for (const { file, line } of placesOfFailure(result.output)) {
-      const location =
-        (await locate({ file: path.join(folder, file), line, evidence: "" })) ?? (await locate({ file, line, evidence: "" }));
-      if (location) return gaps.map((gap) => ({ ...gap, location }));
+      // A runner names files from its own folder, but a full path has been cut to one from the root.
+      for (const candidate of new Set([path.join(folder, file), file])) {
+        const location = await locate({ file: candidate, line, evidence: "" });
+        if (location) return gaps.map((gap) => ({ ...gap, location }));
+      }
     }
     return gaps;
   }

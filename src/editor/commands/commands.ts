@@ -67,7 +67,7 @@ export function registerCommands(model: Model, tasks: Tasks, panels: Panels, tre
     linkBranch: (argument) => linkBranchCommand(model, argument),
 
     showReport: onRow("Show Report", {}, (row, { item }) => panels.show(row.path, item ? { reveal: item, run: row.reviewed } : {})),
-    copyReport: onRun("Copy Report", (row, run) => copyReport(row, run)),
+    copyReport: onRun("Copy Report", copyReport),
     showFailedPhases: () => showFailedPhases(model, panels, documents),
     openEvidence: onRun("Open Evidence", (row, run, { item }) => {
       const { gaps, criteria, commit } = outcomeFor(run);
